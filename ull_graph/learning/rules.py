@@ -1,0 +1,88 @@
+"""Rule induction: from parses whose tokens have categories to link types, disjuncts, counts and costs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ull_graph.corpus.corpus import Corpus
+from ull_graph.corpus.disjuncts import connectors_of
+from ull_graph.grammar.model import WALL_CODE, LinkType, Rule
+from ull_graph.ragged import Array, distinct_rows, owners, starts_of, take_rows
+
+Pair = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Induced:
+    rules: Mapping[str, Rule]  # by category code; a category with no disjunct has no entry
+    link_types: tuple[LinkType, ...]
+
+
+def induce_rules(
+    corpus: Corpus,
+    tags: Array,
+    codes: Sequence[str],
+    *,
+    type_names: Mapping[Pair, str] | None = None,
+    connector_cost: float = 0.0,
+) -> Induced:
+    """Read each token's disjunct off its links, and pool the disjuncts by category.
+
+    `tags` is (tokens,), an index into `codes` or -1; links to a token tagged -1 are dropped. Wall links, if the
+    corpus has any, give a rule under `WALL_CODE`. A pair of categories missing from `type_names` gets a link type
+    of its own, named by the two codes joined.
+
+    A disjunct costs -log P(disjunct | category). That pays for each link at both of its ends, so each end gets
+    half of -log P(link type) back, and is charged `connector_cost`. One shift makes the least cost zero.
+    """
+    codes = [*codes, WALL_CODE]
+    wall = len(codes) - 1
+    with_wall = np.append(tags, wall).astype(np.int64)  # index -1, the wall's token, finds the last entry
+    corpus = corpus.keep_links((with_wall[corpus.link_tokens] >= 0).all(axis=1))
+    if not len(corpus.links):
+        return Induced({}, ())
+    types, link_types = _link_types(with_wall[corpus.link_tokens], codes, type_names or {})
+
+    connectors = connectors_of(corpus)
+    symbols = 2 * types[connectors.link] + connectors.rightward
+    disjunct_of_row, example_rows = distinct_rows(symbols, connectors.starts)
+    linked = np.diff(connectors.starts) > 0
+    holders = np.concatenate((with_wall[:-1], np.full(len(corpus), wall)))
+    keys, counts = np.unique(holders[linked] * len(example_rows) + disjunct_of_row[linked], return_counts=True)
+    categories, disjuncts = np.divmod(keys, len(example_rows))
+
+    flat, starts = take_rows(connectors.starts, example_rows)
+    symbols = symbols[flat]
+    refunds = 0.5 * np.log(np.bincount(types) / len(types)) + connector_cost
+    costs = np.log(np.bincount(categories, counts)[categories] / counts)
+    costs += np.bincount(owners(starts), refunds[symbols // 2], len(example_rows))[disjuncts]
+    costs = np.round(costs - costs.min(), 2)
+
+    spellings = np.array([link_type.name + sign for link_type in link_types for sign in "-+"], object)
+    spelled, bounds = spellings[symbols].tolist(), starts.tolist()
+    texts = np.array([" & ".join(spelled[bounds[d] : bounds[d + 1]]) for d in range(len(example_rows))], object)
+    order = np.lexsort((disjuncts, -counts, categories))
+    groups = np.split(order, starts_of(np.bincount(categories, minlength=len(codes)))[1:-1])
+    rules = {
+        code: Rule(tuple(texts[disjuncts[rows]]), tuple(counts[rows].tolist()), tuple(costs[rows].tolist()))
+        for code, rows in zip(codes, groups, strict=True)
+        if len(rows)
+    }
+    return Induced(rules, link_types)
+
+
+def _link_types(ends: Array, codes: Sequence[str], names: Mapping[Pair, str]) -> tuple[Array, tuple[LinkType, ...]]:
+    """Each link's type, and the types in use. `ends` is (links, 2), indices into `codes`."""
+    keys, pair_of_link = np.unique(ends[:, 0] * len(codes) + ends[:, 1], return_inverse=True)
+    pairs = [(codes[key // len(codes)], codes[key % len(codes)]) for key in keys.tolist()]
+    # Padding keeps AB + CDE apart from ABC + DE. No code starts with I, so the padding cannot be misread.
+    width = max((len(code) for code in codes if code != WALL_CODE), default=0)
+    named = [names.get(pair) or pair[0] + pair[1].rjust(width, "I") for pair in pairs]
+    grouped: dict[str, list[Pair]] = {name: [] for name in sorted(named)}
+    for name, pair in zip(named, pairs, strict=True):
+        grouped[name].append(pair)
+    number = {name: k for k, name in enumerate(grouped)}
+    types = np.array([number[name] for name in named])[pair_of_link]
+    counts = np.bincount(types).tolist()
+    return types, tuple(LinkType(name, tuple(sorted(grouped[name])), counts[k]) for name, k in number.items())
