@@ -1,0 +1,91 @@
+"""Reading parses from any mixture of files and folders. A file's content, not its name, says what it holds."""
+
+from pathlib import Path
+from typing import Literal
+
+from ull_graph.corpus.conllu import looks_like_conllu, read_conllu
+from ull_graph.corpus.corpus import Corpus
+from ull_graph.corpus.inputs import PathLike, Paths, as_paths, input_files, name_of, normalize, open_text, peek
+from ull_graph.errors import InputError
+from ull_graph.progress import note, stage
+
+__all__ = [
+    "format_of",
+    "holds_parses",
+    "input_files",
+    "normalize",
+    "open_text",
+    "parse_files",
+    "read_file",
+    "read_parses",
+]
+
+Format = Literal["ull", "conllu", "text"]
+
+_USE_LINK = "`ull-graph link` makes parses from raw text"
+
+
+def format_of(path: PathLike, encoding: str = "utf-8") -> Format:
+    """What the start of a file looks like. Standard input can still be read afterwards."""
+    start = peek(path, encoding).replace("\0", "")  # parses in UTF-16 are still parses, and get a message when read
+    if looks_like_conllu(start):
+        return "conllu"
+    if not any(line.lstrip()[:1].isdigit() for line in start.split("\n")):
+        return "text"
+    from ull_graph.corpus.ull import looks_like_ull  # Arrow is slow to import, and most raw text does not need it
+
+    return "ull" if looks_like_ull(start) else "text"
+
+
+def holds_parses(path: PathLike, encoding: str = "utf-8") -> bool:
+    """Whether a file holds parses rather than raw text."""
+    return format_of(path, encoding) != "text"
+
+
+def _named_format(path: Path) -> Format:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    return "ull" if suffix == ".ull" else "conllu" if suffix in (".conllu", ".conll") else "text"
+
+
+def parse_files(paths: Paths, encoding: str = "utf-8") -> list[Path]:
+    """The files to read parses from. Other files inside a folder, such as a licence, are left out with a note."""
+    given = as_paths(paths)
+    files = input_files(given)
+    kept = [file for file in files if file in given or _named_format(file) != "text" or holds_parses(file, encoding)]
+    for folder in given:
+        if any(folder in file.parents for file in files) and not any(folder in file.parents for file in kept):
+            raise InputError(folder, None, f"no file in the folder holds parses; {_USE_LINK}")
+    for file in sorted(set(files) - set(kept)):
+        note(f"Left out {file}: it holds no parses")
+    return kept
+
+
+def read_file(path: PathLike, *, keep_case: bool = False, encoding: str = "utf-8", need_links: bool = True) -> Corpus:
+    """One file of parses. One with no link at all is refused as raw text, unless `need_links` is false."""
+    found = format_of(path, encoding)
+    if found == "text":
+        found = _named_format(Path(path))
+    if found == "conllu":
+        corpus = read_conllu(path, keep_case=keep_case, encoding=encoding)
+    else:
+        from ull_graph.corpus.ull import read_ull
+
+        corpus = read_ull(path, keep_case=keep_case, encoding=encoding)
+    if not len(corpus):
+        raise InputError(name_of(path), None, "the file holds no sentences")
+    if need_links and not len(corpus.links):
+        raise InputError(name_of(path), None, f"no sentence has a link, so this is raw text, not parses; {_USE_LINK}")
+    return corpus
+
+
+def read_parses(paths: Paths, *, keep_case: bool = False, encoding: str = "utf-8", need_links: bool = True) -> Corpus:
+    """ULL or CoNLL-U files, gzipped or not, folders of them, or `-`, in order.
+
+    Words are put in NFC and, unless `keep_case`, in lower case. A fault raises `InputError` with its file and line.
+    """
+    files, parts = parse_files(paths, encoding), []
+    with stage("Reading", len(files)) as advance:
+        for file in files:
+            parts.append(read_file(file, keep_case=keep_case, encoding=encoding, need_links=need_links))
+            advance(1)
+    return Corpus.concatenate(parts)
