@@ -1,0 +1,1 @@
+"""Speed and accuracy, each figure beside its peer: `python -m benchmarks.run CORPORA [TOPIC...]`."""

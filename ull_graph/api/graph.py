@@ -1,0 +1,56 @@
+"""The one entry object of the Python API."""
+
+import os
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    from ull_graph.corpus.corpus import Corpus
+    from ull_graph.grammar.model import Grammar
+    from ull_graph.store import Store
+
+DEFAULT_DB = "ull.graph"
+
+
+class Graph:
+    """A property graph of parses and of the grammars learned from them.
+
+    `db` is a folder (the embedded store) or a `neo4j://` or `bolt://` URI. It defaults to `$ULL_GRAPH_DB`, then to
+    `./ull.graph`. The store opens when a method first needs it; `close`, or the end of a `with` block, releases it.
+    """
+
+    def __init__(self, db: str | os.PathLike[str] | None = None) -> None:
+        self.location = os.fspath(db or os.environ.get("ULL_GRAPH_DB") or DEFAULT_DB)
+        self._store: Store | None = None
+        self._open = ExitStack()
+
+    @property
+    def store(self) -> "Store":
+        """The open store. It is an error if there is none at this location."""
+        return self.open()
+
+    def open(self, *, create: bool = False) -> "Store":
+        """The open store, made first if `create` is true and there is none."""
+        if self._store is None:
+            from ull_graph.store import open_store
+
+            self._store = self._open.enter_context(open_store(self.location, create=create))
+        return self._store
+
+    def close(self) -> None:
+        self._store = None
+        self._open.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def grammar(self, name: str | None = None) -> "Grammar":
+        """A stored grammar as a value; the newest by default."""
+        return self.store.grammar(name)
+
+    def corpus(self) -> "Corpus":
+        """Every parse in the graph."""
+        return self.store.corpus()
