@@ -110,7 +110,9 @@ def without_empty(categories: Iterable[Category]) -> tuple[Category, ...]:
     return relabel(kept.values())
 
 
-def cut(categories: Iterable[Category], *, count: int | None = None, similarity: float | None = None) -> list[list[str]]:
+def cut(
+    categories: Iterable[Category], *, count: int | None = None, similarity: float | None = None
+) -> list[list[str]]:
     """The groups of leaves, as codes, that a cut leaves together: `count` groups, or those joined at `similarity`.
 
     A merge is only as close as the loosest one below it, so a cut never takes a merge without those it builds on.

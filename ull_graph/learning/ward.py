@@ -34,7 +34,11 @@ def ward(rows: sparse.csr_array, weights: Array | None = None) -> tuple[Array, A
             # A column that one cluster alone has adds to no product, and `squares` already holds it.
             sums = sums[:, np.flatnonzero(np.bincount(sums.indices, minlength=sums.shape[1]) > 1)]
             steps = len(names) - max(1, int(len(names) * _SHRINK))
-            owner, joined, cost = np.arange(len(names), dtype=np.uint32), np.empty((steps, 2), np.int64), np.empty(steps)
+            owner, joined, cost = (
+                np.arange(len(names), dtype=np.uint32),
+                np.empty((steps, 2), np.int64),
+                np.empty(steps),
+            )
             depth = _merge(*_arrays(sums), *_arrays(sums.tocsc()), sizes, squares, owner, chain, depth, joined, cost)
             pairs.append(names[joined])
             costs.append(cost)
