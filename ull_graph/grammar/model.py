@@ -60,6 +60,7 @@ class LinkType:
     pairs: tuple[tuple[str, str], ...]
     count: int = 0
     max_length: int | None = None  # the farthest that the exported dictionary lets it reach
+    pair_counts: tuple[int, ...] = ()  # links of each of `pairs`
 
 
 @dataclass(frozen=True)

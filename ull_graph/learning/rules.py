@@ -1,7 +1,7 @@
 """Rule induction: from parses whose tokens have categories to link types, disjuncts, counts and costs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ Pair = tuple[str, str]
 class Induced:
     rules: Mapping[str, Rule]  # by category code; a category with no disjunct has no entry
     link_types: tuple[LinkType, ...]
+    shift: float = 0.0  # what was added to every cost
 
 
 def induce_rules(
@@ -26,6 +27,7 @@ def induce_rules(
     *,
     type_names: Mapping[Pair, str] | None = None,
     connector_cost: float = 0.0,
+    length_share: float | None = None,
 ) -> Induced:
     """Read each token's disjunct off its links, and pool the disjuncts by category.
 
@@ -35,6 +37,7 @@ def induce_rules(
 
     A disjunct costs -log P(disjunct | category). That pays for each link at both of its ends, so each end gets
     half of -log P(link type) back, and is charged `connector_cost`. One shift makes the least cost zero.
+    With `length_share`, each link type is limited to the length that covers that share of its links.
     """
     codes = [*codes, WALL_CODE]
     wall = len(codes) - 1
@@ -43,6 +46,8 @@ def induce_rules(
     if not len(corpus.links):
         return Induced({}, ())
     types, link_types = _link_types(with_wall[corpus.link_tokens], codes, type_names or {})
+    if length_share:
+        link_types = _limited(link_types, types, corpus.links[:, 1] - corpus.links[:, 0], length_share)
 
     connectors = connectors_of(corpus)
     symbols = 2 * types[connectors.link] + connectors.rightward
@@ -57,7 +62,8 @@ def induce_rules(
     refunds = 0.5 * np.log(np.bincount(types) / len(types)) + connector_cost
     costs = np.log(np.bincount(categories, counts)[categories] / counts)
     costs += np.bincount(owners(starts), refunds[symbols // 2], len(example_rows))[disjuncts]
-    costs = np.round(costs - costs.min(), 2)
+    shift = round(-float(costs.min()), 2)
+    costs = np.abs(np.round(costs + shift, 2))  # abs: rounding can leave -0.0
 
     spellings = np.array([link_type.name + sign for link_type in link_types for sign in "-+"], object)
     spelled, bounds = spellings[symbols].tolist(), starts.tolist()
@@ -69,7 +75,7 @@ def induce_rules(
         for code, rows in zip(codes, groups, strict=True)
         if len(rows)
     }
-    return Induced(rules, link_types)
+    return Induced(rules, link_types, shift)
 
 
 def _link_types(ends: Array, codes: Sequence[str], names: Mapping[Pair, str]) -> tuple[Array, tuple[LinkType, ...]]:
@@ -79,10 +85,23 @@ def _link_types(ends: Array, codes: Sequence[str], names: Mapping[Pair, str]) ->
     # Padding keeps AB + CDE apart from ABC + DE. No code starts with I, so the padding cannot be misread.
     width = max((len(code) for code in codes if code != WALL_CODE), default=0)
     named = [names.get(pair) or pair[0] + pair[1].rjust(width, "I") for pair in pairs]
-    grouped: dict[str, list[Pair]] = {name: [] for name in sorted(named)}
-    for name, pair in zip(named, pairs, strict=True):
-        grouped[name].append(pair)
+    grouped: dict[str, dict[Pair, int]] = {name: {} for name in sorted(named)}
+    for pair, name, count in sorted(zip(pairs, named, np.bincount(pair_of_link).tolist(), strict=True)):
+        grouped[name][pair] = count
     number = {name: k for k, name in enumerate(grouped)}
     types = np.array([number[name] for name in named])[pair_of_link]
-    counts = np.bincount(types).tolist()
-    return types, tuple(LinkType(name, tuple(sorted(grouped[name])), counts[k]) for name, k in number.items())
+    return types, tuple(
+        LinkType(name, tuple(counts), sum(counts.values()), pair_counts=tuple(counts.values()))
+        for name, counts in grouped.items()
+    )
+
+
+def _limited(link_types: Sequence[LinkType], types: Array, lengths: Array, share: float) -> tuple[LinkType, ...]:
+    counts = np.bincount(types)
+    # One link more than was seen, so that a type with too few links to judge by has no limit.
+    ranks = np.ceil(share * (counts + 1)).astype(np.int64) - 1
+    limits = lengths[np.lexsort((lengths, types))][starts_of(counts)[:-1] + np.minimum(ranks, counts - 1)]
+    return tuple(
+        replace(link_type, max_length=limit if judged else None)
+        for link_type, limit, judged in zip(link_types, limits.tolist(), ranks < counts, strict=True)
+    )
