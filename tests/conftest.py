@@ -94,7 +94,9 @@ def link_parser():
             timeout=120,
             check=True,
         )
-        assert not re.search("(?im)^link-grammar: (error|warning|fatal)", finished.stdout + finished.stderr), finished
+        # It warns about the program's locale, whatever the dictionary, on a machine without en_US.UTF-8.
+        complaint = "(?im)^link-grammar: (error|fatal|warning(?!: Program locale))"
+        assert not re.search(complaint, finished.stdout + finished.stderr), finished
         answers, rest = [], "\n" + finished.stdout
         for sentence in reversed(sentences):
             rest, echo, answer = rest.rpartition(f"\n {sentence}\n")

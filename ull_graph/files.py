@@ -6,7 +6,7 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, TextIO
@@ -27,12 +27,11 @@ def output_bytes(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
             return
         target = given.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
-        partial = partial_name(target)
+        partial = _partial_name(target)
         try:
             with partial.open("xb") as file:
                 yield file
-                file.flush()
-                os.fsync(file.fileno())
+                _flush(file)
             if target.exists():
                 shutil.copymode(target, partial)
             partial.replace(target)
@@ -63,7 +62,33 @@ def write_text(destination: Destination, text: str) -> None:
         file.write(text)
 
 
-def partial_name(target: Path) -> Path:
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Files that belong together. None is put in place until all are on disk; the folder's other files stay."""
+    with writing_to(folder):
+        if folder.exists() and not folder.is_dir():
+            raise UllGraphError(f"{folder} is a file; give the name of a folder")
+        folder = folder.resolve()
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        exists = folder.exists()
+        staging = _partial_name(folder / "files" if exists else folder)
+        staging.mkdir()
+        try:
+            for name, content in files.items():
+                with (staging / name).open("wb") as file:
+                    file.write(content)
+                    _flush(file)
+            for source, target in [(staging / n, folder / n) for n in files] if exists else [(staging, folder)]:
+                source.replace(target)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+
+
+def _flush(file: IO[bytes]) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def _partial_name(target: Path) -> Path:
     """A hidden name beside `target`, so that renaming it to `target` is atomic."""
     return target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.partial")
 
