@@ -1,0 +1,1 @@
+"""The Link Grammar language model: probabilities of sentences, and generation."""
