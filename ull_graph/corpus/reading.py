@@ -22,7 +22,7 @@ __all__ = [
 
 Format = Literal["ull", "conllu", "text"]
 
-_USE_LINK = "`ull-graph link` makes parses from raw text"
+_USE_LINK = "`ull-graph link` makes parses of it"
 
 
 def format_of(path: PathLike, encoding: str = "utf-8") -> Format:
@@ -54,7 +54,7 @@ def parse_files(paths: Paths, encoding: str = "utf-8") -> list[Path]:
     kept = [file for file in files if file in given or _named_format(file) != "text" or holds_parses(file, encoding)]
     for folder in given:
         if any(folder in file.parents for file in files) and not any(folder in file.parents for file in kept):
-            raise InputError(folder, None, f"no file in the folder holds parses; {_USE_LINK}")
+            raise InputError(folder, None, f"no file in the folder holds parses. If this is raw text, {_USE_LINK}")
     for file in sorted(set(files) - set(kept)):
         note(f"Left out {file}: it holds no parses")
     return kept
@@ -70,7 +70,12 @@ def read_file(path: PathLike, *, keep_case: bool = False, encoding: str = "utf-8
     else:
         from ull_graph.corpus.ull import read_ull
 
-        corpus = read_ull(path, keep_case=keep_case, encoding=encoding)
+        try:
+            corpus = read_ull(path, keep_case=keep_case, encoding=encoding)
+        except InputError as error:
+            if found == "ull" or "--encoding" in error.cause:
+                raise
+            raise InputError(error.file, error.line, f"{error.cause}. If this is raw text, {_USE_LINK}") from None
     if not len(corpus):
         raise InputError(name_of(path), None, "the file holds no sentences")
     if need_links and not len(corpus.links):

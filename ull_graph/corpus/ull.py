@@ -170,7 +170,7 @@ class _Lines:
         unclaimed = ~self.fits(np.minimum(found + 1, len(heads) - 1), found) & ~self.after_blank[found]
         before = np.append(0, found[:-1])
         wrong = self.from_wall(found) | (unclaimed & (self.names(found, 0, before) | self.names(found, 2, before)))
-        wrong |= unclaimed & (self.lefts[found] >= 0) & (self.rights[found] >= 0) & (self.widths[found] <= 6)
+        wrong |= unclaimed & (self.lefts[found] >= 0) & (self.widths[found] <= 5)
         faults = [
             *zip(found[wrong][:1].tolist(), before[wrong][:1].tolist(), strict=True),
             *([misfit] if misfit else []),

@@ -19,8 +19,7 @@ _COST = r"[-+]?+(?:[0-9]{1,2}+(?:\.[0-9]*+)?+|\.[0-9]++)"
 _IS_COST = re.compile(_COST)
 # The fast path: a run of whole disjuncts as an export writes them, each followed by `or`, is cut up in one go.
 _DISJUNCT = rf"(?>{_NAME}-(?: & {_NAME}-){{0,99}}+|{_NAME}\+)(?: & {_NAME}\+){{0,99}}+"
-_RUN = re.compile(rf"(?:(?:\[{_DISJUNCT}\]{_COST}|\({_DISJUNCT}\))\s++or\s++)++")
-_TERM = re.compile(r"[\[(]([^\])]*+).(\S*+)")
+_RUN = re.compile(rf"(?:(?:\[{_DISJUNCT}\]{_COST}|\({_DISJUNCT}\)) or\s++)++")
 _CLOSERS = {"(": ")", "{": "}", "[": "]"}
 _OPERATORS = {(BARE, "or"): "or", (SPECIAL, "|"): "or", (BARE, "and"): "&", (SPECIAL, "&"): "&"}
 
@@ -95,9 +94,9 @@ class Expressions:
         factors = []
         while True:
             if operator != "&" and scanner.kind == SPECIAL and (run := _RUN.match(scanner.text, scanner.start)):
-                terms = _TERM.findall(run[0])
-                costs = [float(cost or 0) for _, cost in terms]
-                value.add(Alternatives([disjunct for disjunct, _ in terms], costs, costs))
+                pieces = run[0].replace(" or", "").replace(")", "]0").replace("(", "]").replace("[", "]").split("]")
+                costs = list(map(float, pieces[2::2]))
+                value.add(Alternatives(pieces[1::2], costs, costs))
                 scanner.advance(run.end())
                 operator = "or"
             factors.append(self._operand(depth))
