@@ -1,0 +1,23 @@
+"""The property graph: the only code that knows a database. Start from `open_store`."""
+
+import os
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ull_graph.store.store import Store as Store
+
+
+def open_store(location: str | os.PathLike[str], *, create: bool = False) -> "Store":
+    """Open the graph in a folder (embedded) or at a `neo4j://` or `bolt://` URI.
+
+    A folder that holds no graph is an error unless `create` is set. A server that holds none reads as empty.
+    """
+    from ull_graph.store.store import Store
+
+    if "://" in os.fspath(location):
+        from ull_graph.store.server import Server
+
+        return Store(Server(os.fspath(location)))
+    from ull_graph.store.embedded import Embedded
+
+    return Store(Embedded.open(location, create=create))

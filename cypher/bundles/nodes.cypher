@@ -1,0 +1,3 @@
+// A bundle's nodes with one label.
+MATCH (node:{{label}} {ull_owner: $owner})
+RETURN properties(node) AS properties

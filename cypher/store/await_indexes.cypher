@@ -1,0 +1,2 @@
+// On a server, indexes are built in the background.
+CALL db.awaitIndexes(600)

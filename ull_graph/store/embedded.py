@@ -1,0 +1,204 @@
+"""The embedded adapter: ArcadeDB, in a folder and in this process."""
+
+import os
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import Any, ClassVar
+
+import jpype
+from arcadedb_embedded import ArcadeDBError, ResultSet, convert_java_to_python
+
+from ull_graph.errors import UllGraphError
+from ull_graph.store import jvm
+from ull_graph.store.database import Database, Row, visible
+from ull_graph.store.folder import Folder
+from ull_graph.store.jvm import arcade, as_json
+from ull_graph.store.statements import schema
+
+# A bulk load must first copy the database. It wins back about this many bytes of copying for each row,
+_BYTES_PER_ROW = 8_000
+_FEWEST_BULK_ROWS = 8_000  # and this many rows pay for closing and opening it.
+_MOST_TRANSACTION_ROWS = 300_000  # a transaction is held in memory
+
+
+class Embedded(Database):
+    _opened: ClassVar[dict[Path, "Embedded"]] = {}
+    _opening = threading.RLock()
+
+    @classmethod
+    def open(cls, location: str | os.PathLike[str], *, create: bool) -> "Embedded":
+        """A process can open a database only once, so all its stores on one folder share an adapter."""
+        path = Path(location).expanduser().resolve()
+        with cls._opening:
+            if path not in cls._opened:
+                cls._opened[path] = cls(path, create=create)
+            cls._opened[path]._users += 1
+            return cls._opened[path]
+
+    def __init__(self, path: Path, *, create: bool) -> None:
+        super().__init__(str(path))
+        self._users = 0
+        self._java: Any = None  # the open database
+        self._bulk = False
+        self._batch: Any = None  # buffers a bulk load's edges
+        with self._failures():
+            self._folder = Folder(path, create=create)
+            try:
+                jvm.start()
+                self._folder.tidy()
+                if self._folder.current() is None:
+                    with self._draft():
+                        for text in schema():
+                            self.run(text)
+            except BaseException:
+                self._folder.release()
+                raise
+
+    def run(self, text: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
+        with self._failures():
+            self._flush()
+            with self.transaction() if self._bulk else nullcontext():
+                return _rows(self._database().command, text, parameters or {})
+
+    def query(self, text: str, parameters: Mapping[str, Any], *, write: bool) -> list[Row]:
+        with self._failures("the query failed"), self.transaction():
+            database = self._database()
+            if not write and not database.getQueryEngine("opencypher").analyze(text).isIdempotent():
+                raise UllGraphError("this query would change the graph: add --write (write=True) to allow that")
+            return _plain(_rows(database.command if write else database.query, text, parameters))
+
+    def turn(self) -> AbstractContextManager[None]:
+        return nullcontext()  # the folder's lock is held for as long as the store is open
+
+    @contextmanager
+    def change(self, size: int) -> Iterator[bool]:
+        with self._failures():
+            break_even = min(_FEWEST_BULK_ROWS + self._folder.size() // _BYTES_PER_ROW, _MOST_TRANSACTION_ROWS)
+            with self._bulk_load() if size > break_even else self.transaction():
+                yield True
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        database = self._database()
+        try:
+            database.begin()
+            yield
+            database.commit()
+        finally:
+            if database.isOpen() and database.isTransactionActive():
+                database.rollback()
+
+    def close(self) -> None:
+        with self._opening, self.mutex, self._failures():
+            self._users -= 1
+            if self._users == 0:
+                del self._opened[self._folder.path]
+                try:
+                    self._shut()
+                finally:
+                    self._folder.release()
+
+    def create_nodes(self, label: str, rows: Sequence[Row]) -> list[str]:
+        if not self._bulk or not rows:
+            return super().create_nodes(label, rows)
+        self._java.getSchema().getOrCreateVertexType(label)
+        return str(arcade("python.VertexBatcher").createVerticesJson(self._loader(), label, as_json(rows))).split(";")
+
+    def create_edges(self, type: str, starts: Sequence[str], ends: Sequence[str], rows: Sequence[Row]) -> None:
+        if not self._bulk or not rows:
+            return super().create_edges(type, starts, ends, rows)
+        self._java.getSchema().getOrCreateEdgeType(type)
+        edges = [{"_src": start, "_dst": end, **row} for start, end, row in zip(starts, ends, rows, strict=True)]
+        arcade("python.EdgeBatcher").newEdgesJson(self._loader(), type, as_json(edges))
+        return None
+
+    def _database(self) -> Any:
+        if self._java is None:
+            self._java = arcade("database.DatabaseFactory")(str(self._folder.current())).open()
+        return self._java
+
+    def _shut(self) -> None:
+        database, self._java = self._java, None
+        if database is not None and database.isOpen():
+            database.close()
+
+    @contextmanager
+    def _draft(self) -> Iterator[None]:
+        """Work on a copy of the database, which takes the original's place only if all goes well."""
+        self._shut()
+        try:
+            draft = self._folder.draft()
+            factory = arcade("database.DatabaseFactory")(str(draft))
+            self._java = factory.open() if factory.exists() else factory.create()
+            yield
+            self._shut()
+            self._folder.publish(draft)
+        finally:
+            with suppress(jpype.JException):  # a failed draft is thrown away, and the first error is the one to show
+                self._shut()
+            self._folder.tidy()
+
+    @contextmanager
+    def _bulk_load(self) -> Iterator[None]:
+        """ArcadeDB's loader links the two ends of an edge in separate commits, so it is safe only on a draft."""
+        with self._draft():
+            self._bulk = True
+            try:
+                self._java.setUseWAL(False)
+                yield
+                self._flush()
+            finally:
+                if self._batch is not None:
+                    self._batch.abandon()
+                self._bulk, self._batch = False, None
+
+    def _loader(self) -> Any:
+        if self._batch is None:
+            builder = self._java.batch().withWAL(False).withParallelFlush(False).withPreAllocateEdgeChunks(False)
+            self._batch = builder.withLightEdges(False).withBatchSize(200_000).build()
+        return self._batch
+
+    def _flush(self) -> None:
+        """Cypher must see the edges that the loader has buffered."""
+        if self._batch is not None:
+            self._batch.close()
+            self._batch = None
+
+    @contextmanager
+    def _failures(self, what: str | None = None) -> Iterator[None]:
+        try:
+            yield
+        except (jpype.JException, ArcadeDBError, OSError) as error:
+            raise UllGraphError(f"{what or 'cannot use the graph at ' + self.location}: {_cause(error)}") from error
+
+
+def _rows(execute: Any, text: str, parameters: Mapping[str, Any]) -> list[Row]:
+    values = arcade("serializer.json.JSONObject")(as_json(dict(parameters))).toMap()
+    with ResultSet(execute("opencypher", text, values)) as results:
+        return results.to_list()
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if not isinstance(value, jpype.JObject):
+        return value
+    if isinstance(value, arcade("database.Document")):
+        return visible(convert_java_to_python(value.propertiesAsMap()))
+    if isinstance(value, arcade("query.opencypher.traversal.TraversalPath")):
+        nodes, edges = list(value.getVertices()), list(value.getEdges())
+        return _plain([nodes[0], *(part for step in zip(edges, nodes[1:], strict=True) for part in step)])
+    return str(value)
+
+
+def _cause(error: BaseException) -> str:
+    """The innermost message, on one line."""
+    while error.__cause__ is not None:
+        error = error.__cause__
+    if isinstance(error, jpype.JException):
+        return " ".join(str(error.getMessage() or error).split())
+    return " ".join(str(error).split())

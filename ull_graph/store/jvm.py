@@ -1,0 +1,55 @@
+"""Starts the Java runtime that comes with ArcadeDB, silently, and carries values across to it."""
+
+import json
+import os
+import shlex
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import jpype
+from arcadedb_embedded.jvm import get_bundled_jre_lib_path, get_jar_path
+
+_OPENED = ("java.lang", "java.nio.channels.spi", "java.util.concurrent.atomic")
+_OPTIONS = (
+    # Most commands last seconds: leave the optimizing compiler to the few methods that a bulk load makes very hot.
+    "-XX:TieredStopAtLevel=1",
+    "-XX:+UseSerialGC",
+    "-XX:+UseCompactObjectHeaders",
+    "-XX:-UsePerfData",
+    "-Xms192m",
+    "-Xmn128m",
+    "-Xmx6g",
+    "--enable-native-access=ALL-UNNAMED",
+    *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED),
+    f"-Djava.util.logging.config.file={Path(__file__).with_name('logging.properties')}",
+    "-Darcadedb.maxPageRAM=768",
+    "-Darcadedb.txWalFlush=1",  # a commit is on the disk before it returns
+    "-Darcadedb.polyglotEngineEnabled=false",
+    "-Darcadedb.opencypher.loadCsv.allowFileUrls=false",  # a query reads the graph and nothing else
+    "-Darcadedb.opencypher.loadCsv.allowRemoteUrls=false",
+    "-Darcadedb.graph.supernodeThreshold=0",  # striping a hub's edges pays only with many writers
+)
+
+
+def start() -> None:
+    """The binding's own `start_jvm` prints a warning and leaves a `log/` folder, so this takes its place."""
+    if not jpype.isJVMStarted():
+        jpype.startJVM(
+            get_bundled_jre_lib_path(),
+            *_OPTIONS,
+            f"-XX:ErrorFile={tempfile.gettempdir()}/ull-graph-jvm-%p.log",
+            *shlex.split(os.environ.get("ARCADEDB_JVM_ARGS", "")),
+            classpath=sorted(map(str, Path(get_jar_path()).glob("*.jar"))),
+            interrupt=False,  # Ctrl-C stays Python's
+        )
+
+
+def arcade(name: str) -> Any:
+    """One of ArcadeDB's classes."""
+    return jpype.JClass(f"com.arcadedb.{name}")
+
+
+def as_json(value: object) -> str:
+    """One string crosses to Java many times faster than its values would one by one."""
+    return json.dumps(value, separators=(",", ":"), check_circular=False)
