@@ -1,0 +1,11 @@
+// Which categories link to which?
+// $link_type = null: only the links of this type, such as AB for the connectors AB+ and AB-
+// $grammar = null: the grammar, by default the newest
+// $limit = 20: how many rows
+MATCH (g:Grammar) WHERE g.name = $grammar OR $grammar IS NULL
+WITH g ORDER BY g.serial DESC LIMIT 1
+MATCH (g)-[:HAS_CATEGORY]->(a:Category)-[l:CONNECTS_TO]->(b:Category)
+WHERE l.link_type = $link_type OR $link_type IS NULL
+RETURN a.name AS left, a.label AS left_label, l.link_type AS link_type, b.name AS right, b.label AS right_label,
+       l.count AS count
+ORDER BY count DESC, left, right, link_type LIMIT $limit

@@ -1,0 +1,21 @@
+// Which words were added, removed or moved between two grammars?
+// $other = null: the grammar to compare with, by default the one stored just before
+// $grammar = null: the grammar, by default the newest
+// $limit = 50: how many rows
+// Categories are compared by name. Each row is one group of words that went the same way.
+MATCH (g:Grammar) WHERE g.name = $grammar OR $grammar IS NULL
+WITH g ORDER BY g.serial DESC LIMIT 1
+MATCH (old:Grammar) WHERE old.name = $other OR ($other IS NULL AND old.serial < g.serial)
+WITH g, old ORDER BY old.serial DESC LIMIT 1
+UNWIND [old, g] AS either
+MATCH (either)-[:HAS_CATEGORY]->(c:Category)<-[:MEMBER_OF]-(w:Word)
+WITH w, collect(CASE WHEN either = old THEN c.name END) AS befores, collect(CASE WHEN either = g THEN c.name END) AS afters
+WITH w, befores, afters, [name IN befores WHERE NOT name IN afters] AS left, [name IN afters WHERE NOT name IN befores] AS joined
+WHERE size(left) + size(joined) > 0
+UNWIND CASE size(left) WHEN 0 THEN [''] ELSE left END AS before
+UNWIND CASE size(joined) WHEN 0 THEN [''] ELSE joined END AS after
+WITH before, after, w ORDER BY w.count DESC, w.text
+WITH before, after, collect(w.text) AS texts
+RETURN CASE WHEN before = '' THEN 'added' WHEN after = '' THEN 'removed' ELSE 'moved' END AS change,
+       before, after, size(texts) AS words, texts[..8] AS commonest
+ORDER BY words DESC, before, after LIMIT $limit
