@@ -4,8 +4,8 @@ import numpy as np
 
 from ull_graph.lm.contexts import contexts_of
 from ull_graph.lm.counts import count
-from ull_graph.lm.events import CONNECTORS, PATH
-from ull_graph.lm.evidence import BUCKETS, WEIGHTS, Estimate
+from ull_graph.lm.events import PATH
+from ull_graph.lm.evidence import WEIGHTS_SHAPE, Estimate
 from ull_graph.lm.options import ModelOptions
 from ull_graph.lm.terms import UNKNOWN
 from ull_graph.lm.treebank import Treebank
@@ -23,7 +23,7 @@ def fit_weights(treebank: Treebank, options: ModelOptions) -> Array:
     """
     contexts = contexts_of(options)
     if not options.smoothing:
-        return np.ones((len(contexts), len(CONNECTORS), BUCKETS, WEIGHTS))
+        return np.ones((len(contexts), *WEIGHTS_SHAPE))
     from ull_graph.lm.tuning import tune
 
     texts, examples = distinct_rows(treebank.tokens, treebank.token_starts)

@@ -17,6 +17,7 @@ from ull_graph.lm.counts import WORDS, Counts, find, seek, total
 from ull_graph.lm.events import (
     ABSENT,
     CONNECTOR,
+    CONNECTORS,
     FIRST_RIGHT,
     GRANDPARENT,
     HEAD,
@@ -32,7 +33,7 @@ SIZES, VARIETIES = 12, 4
 BUCKETS = SIZES * VARIETIES
 # The last axis of the weights: for repeated and for first sightings in the two mixtures, and for the log odds.
 CATEGORY_REPEAT, CATEGORY_FIRST, WORD_REPEAT, WORD_FIRST, ODDS, ODDS_BIAS = range(6)
-WEIGHTS = 6
+WEIGHTS_SHAPE = (len(CONNECTORS), BUCKETS, 6)
 # Evidence is an array of three columns. Row 0 is about the context, and the other rows are each about one term.
 LOG_ODDS, CATEGORY_TOTAL = range(2)
 CATEGORY_SHARE, WORD_SHARE, WORD_TOTAL = range(3)
@@ -40,7 +41,7 @@ CATEGORY_SHARE, WORD_SHARE, WORD_TOTAL = range(3)
 
 class Estimate(NamedTuple):
     counts: Counts
-    weights: Array  # (kinds of context, connectors, BUCKETS, WEIGHTS)
+    weights: Array  # (kinds of context, *WEIGHTS_SHAPE)
     smoothing: bool  # if not, the longest path that was seen gives all the evidence
     width: int  # of a vector of slots
 
@@ -65,7 +66,7 @@ def odds(closed: int, continued: int) -> tuple[int, float]:
 
 @inlined
 def rates(weights: Array, step: int, sightings: int, distinct: int) -> tuple[float, float]:
-    """What a repeated and a first sighting are worth in a run. `weights` is (BUCKETS, WEIGHTS)."""
+    """What a repeated and a first sighting are worth in a run. `weights` are those of one context and connector."""
     row = bucket(sightings, distinct)
     return weights[row, step] / sightings, weights[row, step + 1] / sightings
 

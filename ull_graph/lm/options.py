@@ -10,6 +10,7 @@ MAX_ORDER = 64
 WHOLE_PATH = "all"
 MAX_BAG = 20  # words that can be put in order
 MAX_SAMPLES = 1_000_000
+MODEL_LABEL = "LanguageModel"  # of the node that holds a stored model
 
 
 @dataclass(frozen=True, kw_only=True)

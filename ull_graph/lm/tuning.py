@@ -15,7 +15,7 @@ from ull_graph.lm.evidence import (
     ODDS,
     SIZES,
     VARIETIES,
-    WEIGHTS,
+    WEIGHTS_SHAPE,
     WORD_REPEAT,
     bucket,
     category_run,
@@ -31,13 +31,13 @@ _PRIOR = 1.0  # the precision of the Gaussian prior on each parameter
 
 
 def tune(counts: Counts, contexts: Sequence[Context], table: Array, outcomes: Array) -> Array:
-    """(kinds of context, connectors, BUCKETS, WEIGHTS). The events of `table` must not be among those counted.
+    """(kinds of context, *WEIGHTS_SHAPE). The events of `table` must not be among those counted.
 
     With no events, these are the prior's weights.
     """
     shape = (len(contexts), len(CONNECTORS), BUCKETS, 2)
     start, sharing = _prior(contexts), _sharing(len(contexts))
-    weights = np.empty((*shape[:3], WEIGHTS))
+    weights = np.empty((len(contexts), *WEIGHTS_SHAPE))
     for step in (CATEGORY_REPEAT, WORD_REPEAT, ODDS):
         events = np.flatnonzero((outcomes != TERMINATOR) | (step == ODDS))
         columns = np.zeros((len(events), len(contexts), 2), np.int32)
@@ -63,7 +63,7 @@ def _prior(contexts: Sequence[Context]) -> Array:
     """A context counts for more the more it says and the more data it has. Mixture weights are logarithms here."""
     detail = np.array([sum(1.0 if level == WORD else 0.5 for _, level in c.fields) for c in contexts])
     size = np.arange(BUCKETS) // VARIETIES
-    prior = np.zeros((len(contexts), len(CONNECTORS), BUCKETS, WEIGHTS))
+    prior = np.zeros((len(contexts), *WEIGHTS_SHAPE))
     prior[..., :ODDS] = (0.7 * detail[:, None] + 0.3 * np.minimum(size, 5))[:, None, :, None]
     prior[..., 1:ODDS:2] -= 0.7
     prior[..., ODDS] = 1.3 / sum(not c.fields or c.fields[0][0] < PATH for c in contexts)
