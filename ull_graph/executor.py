@@ -4,7 +4,7 @@ import os
 import pickle
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ class Executor:
         if self.scheduler:
             return _on_cluster(self.scheduler, function, items, shared)
         threads = self.workers or available_cores()
-        if threads == 1:
+        if threads == 1 or (isinstance(items, Sized) and len(items) < 2):
             return (function(shared, item) for item in items)
         return _on_threads(threads, function, items, shared)
 

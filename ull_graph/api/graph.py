@@ -4,6 +4,9 @@ import os
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Self
 
+from ull_graph.api import editing, experiments, exporting, ingestion, querying, viewing
+from ull_graph.api import language_model as modelling
+
 if TYPE_CHECKING:
     from ull_graph.corpus.corpus import Corpus
     from ull_graph.grammar.model import Grammar
@@ -54,3 +57,34 @@ class Graph:
     def corpus(self) -> "Corpus":
         """Every parse in the graph."""
         return self.store.corpus()
+
+    # Each feature is a function of its own module, whose first parameter is the graph.
+    ingest = ingestion.ingest
+    stats = ingestion.stats
+    sources = ingestion.sources
+    grammars = ingestion.grammars
+    remove = ingestion.remove
+    copy = ingestion.copy
+
+    sweep = experiments.sweep
+    reproduce = experiments.reproduce
+    export = exporting.export
+
+    query = querying.query
+    queries = querying.queries
+    link_graph = querying.link_graph
+    category_graph = querying.category_graph
+    tree = viewing.tree
+    write_tree = viewing.write_tree
+
+    rename = editing.rename
+    merge = editing.merge
+    move = editing.move
+
+    score = modelling.score
+    perplexity = modelling.perplexity
+    generate = modelling.generate
+    rank = modelling.rank
+    arrange = modelling.arrange
+    estimate = modelling.estimate
+    language_model = modelling.language_model

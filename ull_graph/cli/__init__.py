@@ -14,11 +14,15 @@ from ull_graph.view.text import printable
 
 # The order of `--help`: the order of the work.
 _SECTIONS = {
-    "Make parses and keep them": ("link", "ingest", "stats", "remove", "copy"),
+    "Make parses and keep them": ("link", "ingest", "stats", "remove", "copy", "neo4j"),
     "Learn a grammar": ("learn", "update", "export", "sweep", "reproduce"),
     "Read and correct it": ("tree", "query", "rename", "merge", "move"),
-    "Use it": ("parse", "evaluate", "score", "perplexity", "generate"),
+    "Use it": ("parse", "evaluate", "score", "perplexity", "generate", "rank", "arrange", "estimate"),
 }
+
+
+def _summary(command: click.Command) -> str:
+    return (command.help or "").strip().partition("\n")[0]
 
 
 class _Commands(click.Group):
@@ -39,7 +43,7 @@ class _Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         placed = {name for names in _SECTIONS.values() for name in names}
         for title, names in {**_SECTIONS, "More": sorted(set(self.commands) - placed)}.items():
-            if rows := [(name, self.commands[name].get_short_help_str(100)) for name in names if name in self.commands]:
+            if rows := [(name, _summary(self.commands[name])) for name in names if name in self.commands]:
                 with formatter.section(title):
                     formatter.write_dl(rows)
 

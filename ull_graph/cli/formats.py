@@ -13,7 +13,7 @@ from ull_graph.view.text import printable
 
 Row = dict[str, Any]
 
-_WIDEST_PADDING = 60  # one long cell does not push every other row's columns aside
+_WIDEST_PADDING = 100  # one long cell does not push every other row's columns aside
 
 
 def plain(value: Any) -> Any:

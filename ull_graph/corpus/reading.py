@@ -1,15 +1,22 @@
 """Reading parses from any mixture of files and folders. A file's content, not its name, says what it holds."""
 
+from dataclasses import replace
+from functools import partial
+from operator import call
 from pathlib import Path
 from typing import Literal
+
+import numpy as np
 
 from ull_graph.corpus.conllu import looks_like_conllu, read_conllu
 from ull_graph.corpus.corpus import Corpus
 from ull_graph.corpus.inputs import PathLike, Paths, as_paths, input_files, name_of, normalize, open_text, peek
 from ull_graph.errors import InputError
+from ull_graph.executor import Executor
 from ull_graph.progress import note, stage
 
 __all__ = [
+    "folded",
     "format_of",
     "holds_parses",
     "input_files",
@@ -17,6 +24,7 @@ __all__ = [
     "open_text",
     "parse_files",
     "read_file",
+    "read_files",
     "read_parses",
 ]
 
@@ -83,14 +91,30 @@ def read_file(path: PathLike, *, keep_case: bool = False, encoding: str = "utf-8
     return corpus
 
 
+def read_files(
+    paths: Paths, *, keep_case: bool = False, encoding: str = "utf-8", need_links: bool = True
+) -> list[tuple[Path, Corpus]]:
+    """Each of `parse_files` with its parses."""
+    files, parts = parse_files(paths, encoding), []
+    read = partial(read_file, keep_case=keep_case, encoding=encoding, need_links=need_links)
+    with stage("Reading", len(files)) as advance:
+        for part in Executor().map(call, files, read):
+            parts.append(part)
+            advance(1)
+    return list(zip(files, parts, strict=True))
+
+
 def read_parses(paths: Paths, *, keep_case: bool = False, encoding: str = "utf-8", need_links: bool = True) -> Corpus:
     """ULL or CoNLL-U files, gzipped or not, folders of them, or `-`, in order.
 
     Words are put in NFC and, unless `keep_case`, in lower case. A fault raises `InputError` with its file and line.
     """
-    files, parts = parse_files(paths, encoding), []
-    with stage("Reading", len(files)) as advance:
-        for file in files:
-            parts.append(read_file(file, keep_case=keep_case, encoding=encoding, need_links=need_links))
-            advance(1)
-    return Corpus.concatenate(parts)
+    parts = read_files(paths, keep_case=keep_case, encoding=encoding, need_links=need_links)
+    return Corpus.concatenate([corpus for _, corpus in parts])
+
+
+def folded(corpus: Corpus, keep_case: bool = False) -> Corpus:
+    """The same sentences with their words as `normalize` spells them."""
+    ids: dict[str, int] = {}
+    renumbered = np.array([ids.setdefault(normalize(word, keep_case), len(ids)) for word in corpus.words], np.int32)
+    return replace(corpus, words=tuple(ids), tokens=renumbered[corpus.tokens])
