@@ -73,7 +73,8 @@ class LocalServer:
             raise UllGraphError("set NEO4J_PASSWORD to a password of your own, of at least 8 characters")
         self.options, self._password = options, password
         self.home = options.home.resolve()
-        self.log = self.home / "console.log"
+        self.log = self.home / "logs" / "neo4j.log"
+        self._console = self.home / "console.log"
         self.uri = f"bolt://127.0.0.1:{options.port}"
         self.process: subprocess.Popen[bytes] | None = None
 
@@ -90,7 +91,8 @@ class LocalServer:
 
     def start(self) -> None:
         """Returns once the server takes queries."""
-        for port in filter(None, (self.options.port, self.options.http_port)):
+        ports = list(filter(None, (self.options.port, self.options.http_port)))
+        for port in ports:
             try:
                 socket.create_server(("127.0.0.1", port)).close()
             except OSError:
@@ -98,16 +100,16 @@ class LocalServer:
         java = [_program("java"), *self.options.java_options, f"-Xmx{self.options.heap}", "-cp", f"{download()}/*"]
         java += [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED]
         self._configure()
-        with stage("Starting Neo4j"), self.log.open("wb") as log:
+        with stage("Starting Neo4j"), self._console.open("wb") as log:
             if not (self.home / "data" / "dbms" / "auth.ini").exists():
                 self._set_password(java)
             command = [*java, "org.neo4j.server.CommunityEntryPoint", f"--home-dir={self.home}"]
             self.process = subprocess.Popen([*command, f"--config-dir={self.home / 'conf'}"], stdout=log, stderr=log)
             try:
                 deadline = time.monotonic() + _PATIENCE
-                while b"Started." not in self.log.read_bytes():
+                while not all(map(_listens, ports)):  # it opens them last
                     if self.process.poll() is not None or time.monotonic() > deadline:
-                        raise UllGraphError(f"Neo4j did not start: see {self.log}")
+                        raise UllGraphError(f"Neo4j did not start: see {self._console} and {self.log}")
                     time.sleep(0.1)
             except BaseException:
                 self.stop(kill=True)
@@ -125,10 +127,10 @@ class LocalServer:
 
     def _configure(self) -> None:
         configuration = self.home / "conf" / "neo4j.conf"
-        if self.home.is_dir() and any(self.home.iterdir()) and not self.log.exists():
+        if self.home.is_dir() and any(self.home.iterdir()) and not self._console.exists():
             raise UllGraphError(f"{self.home} holds other files: give the server a new or empty folder")
         configuration.parent.mkdir(parents=True, exist_ok=True)
-        self.log.touch()
+        self._console.touch()
         settings = {
             "server.default_listen_address": "127.0.0.1",
             "server.default_advertised_address": "127.0.0.1",
@@ -159,6 +161,11 @@ class LocalServer:
             )
         if finished.returncode:
             raise UllGraphError("Neo4j's admin tool could not set the password: check that `java` is version 17 or 21")
+
+
+def _listens(port: int) -> bool:
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
 
 
 def _program(name: str) -> str:

@@ -4,7 +4,7 @@ import contextvars
 import os
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 import neo4j
@@ -68,7 +68,8 @@ class Server(Database):
                 yield
             finally:
                 waiting.cancel()
-                session.cancel()
+                with suppress(Neo4jError, DriverError):  # if the server went away, so did the lock
+                    holder.rollback()
 
     @contextmanager
     def change(self, size: int) -> Iterator[bool]:
