@@ -12,12 +12,13 @@ from ull_graph.learning.distances import Silhouette, distance_blocks
 from ull_graph.learning.mean_shift import mean_shift
 from ull_graph.learning.options import LearnOptions
 from ull_graph.learning.space import vectors_of
-from ull_graph.progress import stage
+from ull_graph.progress import note, stage
 from ull_graph.ragged import Array
 
 MOST_LINKAGE_WORDS = 20_000  # complete and average linkage hold every distance twice: 3.2 GB
 _MOST_DENSE = 200_000_000
 _SEARCH_STEPS = 16
+_WEAK_SILHOUETTE = 0.05
 
 
 class Clustering(NamedTuple):
@@ -47,7 +48,10 @@ def cluster(counts: sparse.csr_array, options: LearnOptions) -> Clustering:
         rough = best_of(np.geomspace(2, most, _SEARCH_STEPS))
         below = max((count for count in tried if count < rough), default=rough)
         above = min((count for count in tried if count > rough), default=rough)
-        return tried[best_of(np.linspace(below, above, _SEARCH_STEPS // 2 + 1))]
+        best = tried[best_of(np.linspace(below, above, _SEARCH_STEPS // 2 + 1))]
+    if (best.silhouette or 0.0) < _WEAK_SILHOUETTE:
+        note(f"The best silhouette is only {best.silhouette:.3f}, so it says little; `sweep` compares counts by F1")
+    return best
 
 
 def identical(rows: sparse.csr_array) -> tuple[Array, Array]:

@@ -33,7 +33,7 @@ def distance_blocks(rows: sparse.csr_array, metric: str) -> Iterator[Array]:
 
 
 def _entrywise(rows: sparse.csr_array, metric: str) -> Iterator[Array]:
-    """Each row against all: its columns' entries are compared, and elsewhere the larger of two values is the other's."""
+    """One row at a time against all, looking closely only at the columns where it has entries."""
     count, columns = rows.shape[0], rows.tocsc()
     totals = abs(rows).sum(axis=1)
     for row in range(count):

@@ -16,6 +16,7 @@ from ull_graph.progress import stage
 from ull_graph.ragged import Array
 
 FALL = 0.8
+USUAL = 0.2
 LOWEST = 0.01  # the similarity at which the tree's merges stop
 _BLOCK = 1 << 23
 
@@ -25,22 +26,25 @@ class Generalized(NamedTuple):
     merges: list[Merge]
 
 
-def generalize(contexts: Contexts, similarity: float, *, rename: bool = False) -> Generalized:
+def generalize(contexts: Contexts, similarity: float | None, *, rename: bool = False) -> Generalized:
     """Merge the rows of `contexts` until no two are as alike as `similarity`. A group has its members' contexts.
 
     With `rename` the contexts' neighbours are these same categories, as in rules, and follow each merge, which can
-    make other categories alike.
+    make other categories alike. That can run away until one category is left, so with no `similarity` given, merging
+    goes down to `USUAL` but stops before a round that would leave fewer than half of the categories.
     """
     count = contexts.counts.shape[0]
     labels, nodes, merges, threshold = np.arange(count), list(range(count)), [], 1.0
     with stage("Generalizing"):
         while True:
             sets = binary(contexts.counts)
-            close, threshold = _close_pairs(sets, threshold, similarity)
-            if not close.nnz:
+            close, threshold = _close_pairs(sets, threshold, similarity or USUAL)
+            groups = _groups(close, np.diff(sets.indptr))
+            left = len(nodes) - sum(len(group) - 1 for group, _ in groups)
+            if not groups or (similarity is None and 2 * left < count):
                 return Generalized(labels, merges)
             firsts = np.arange(len(nodes))
-            for group, loosest in _groups(close, np.diff(sets.indptr)):
+            for group, loosest in groups:
                 firsts[group] = min(group)
                 merges.append(Merge(tuple(nodes[member] for member in group), loosest))
                 nodes[min(group)] = count + len(merges) - 1

@@ -19,7 +19,7 @@ def mean_shift(points: Array, bandwidth: float | None, seed: int) -> Array:
     step = max(1, _BLOCK // len(points))
     climbed = [_climb(seeds[start : start + step], points, bandwidth) for start in range(0, len(seeds), step)]
     ends, densities = (np.concatenate(part) for part in zip(*climbed, strict=True))
-    ends = ends[np.argsort(-densities, kind="stable")]
+    ends = ends[np.lexsort((*-ends.T[::-1], -densities))]
     near, modes = _squared_distances(ends, ends) <= bandwidth**2, np.ones(len(ends), bool)
     for mode in range(len(ends)):
         if modes[mode]:

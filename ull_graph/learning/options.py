@@ -30,6 +30,7 @@ class LearnOptions:
     categories: int | None = _option(None, int, (DEFAULT, *_COUNTED), 1)
     size: int | None = _option(None, int, (DEFAULT,), 1)
     seed: int = _option(0, int, METHODS, 0, 2**32 - 1)
+    senses: bool = _option(False, bool, METHODS)
 
     wall: bool = _option(False, bool, _PAPER)
     context: str = _option("disjuncts", ("disjuncts", "connectors"), _PAPER)
@@ -52,8 +53,8 @@ class LearnOptions:
     min_fit: float = _option(0.0, float, _PAPER, -1e12)
 
     generalize: str | None = _option(None, ("rules", "categories", "both"), _PAPER)
-    category_similarity: float = _option(0.3, float, _PAPER, 0.01, 1)
-    rule_similarity: float = _option(0.3, float, _PAPER, 0.01, 1)
+    category_similarity: float | None = _option(None, float, _PAPER, 0.01, 1)
+    rule_similarity: float | None = _option(None, float, _PAPER, 0.01, 1)
     rules: str = _option("disjuncts", ("disjuncts", "connectors"), _PAPER)
     min_disjunct_count: int = _option(1, int, _PAPER, 1)
     costs: bool = _option(True, bool, _PAPER)
@@ -71,6 +72,9 @@ class LearnOptions:
             raise UllGraphError(f"Ward linkage is Euclidean; for {self.distance} set linkage to average or complete")
         if self.shift != 1 and self.effective_weighting != "ppmi":
             raise UllGraphError("shift needs weighting=ppmi")
+        for name, kind in (("category_similarity", "categories"), ("rule_similarity", "rules")):
+            if getattr(self, name) is not None and self.generalize not in (kind, "both"):
+                raise UllGraphError(f"{name} needs generalize={kind} or generalize=both")
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> "LearnOptions":
@@ -86,6 +90,10 @@ class LearnOptions:
     def as_dict(self) -> dict[str, Any]:
         """The options that have an effect on the method."""
         return {name: getattr(self, name) for name in _FIELDS if applies(name, self.method)}
+
+    def changed(self) -> dict[str, Any]:
+        """The options that differ from their defaults."""
+        return {name: value for name, value in self.as_dict().items() if value != _FIELDS[name].default}
 
     @property
     def effective_categories(self) -> int:

@@ -3,6 +3,7 @@
 Throughout, `labels` gives each word of the corpus's vocabulary a category, or -1.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,13 +17,14 @@ from ull_graph.learning import rule_forms
 from ull_graph.learning.classification import classify
 from ull_graph.learning.clustering import cluster
 from ull_graph.learning.contexts import contexts_of
+from ull_graph.learning.editing import moved_words
 from ull_graph.learning.generalization import LOWEST, generalize
 from ull_graph.learning.options import LearnOptions
 from ull_graph.learning.rules import Induced, induce_rules
-from ull_graph.learning.space import filtered
+from ull_graph.learning.space import FILTERS, filtered
 from ull_graph.learning.tree import assemble, fresh_codes, without_empty
 from ull_graph.progress import stage
-from ull_graph.ragged import Array
+from ull_graph.ragged import Array, owners
 
 _SCHEDULE_STEP = 4  # each stage of the frequent-words-first schedule admits words this many times rarer
 
@@ -79,12 +81,18 @@ def _revised(grammar: Grammar, corpus: Corpus, *, new_words: bool) -> Grammar:
     if (labels < 0).all():
         raise UllGraphError(f"the graph holds none of the words of grammar {grammar.name}; run learn")
     if new_words:
-        labels = _extended(corpus, labels, 1 if options.classify else options.min_word_count, options, len(names))
-        fresh = fresh_codes(grammar.by_code, max(int(labels.max()) + 1 - len(names), 0))
+        labels = _extended(corpus, labels, _admitted(corpus, options), options, len(names))
+        fresh = fresh_codes(
+            {text for c in categories for text in (c.code, c.name)}, max(int(labels.max()) + 1 - len(names), 0)
+        )
         root = next((category.code for category in categories if category.parent is None), None)
         categories += [Category(code, code, parent=root, similarity=0.0) for code in fresh]
         names += fresh
     held = dict(zip(names, _members(labels, corpus), strict=False))
+    # A word that a user placed stays even if the corpus lacks it.
+    absent = moved_words(grammar).difference(member.word for members in held.values() for member in members)
+    for word in sorted(absent & placed.keys()):
+        held[names[placed[word]]] = (*held.get(names[placed[word]], ()), Member(word))
     categories = [replace(category, members=held.get(category.code, ())) for category in categories]
     return _with_rules(replace(grammar, categories=tuple(categories)), corpus, labels, names, options)
 
@@ -102,36 +110,47 @@ def _learnable(corpus: Corpus, options: LearnOptions) -> Corpus:
 def _categories(corpus: Corpus, counts: sparse.csr_array, options: LearnOptions) -> tuple[Array, dict[str, float]]:
     """Cluster the words that pass the filters, then classify the others if asked to, the commoner first."""
     if not counts.nnz:
-        raise UllGraphError("the words that pass the filters have no links to each other; lower min_word_count")
+        raise UllGraphError(
+            f"the words left have no links to each other; lower {' or '.join(_filters_in_use(options))}"
+        )
     space = filtered(counts, corpus.word_counts, options)
     words = np.flatnonzero(np.diff(space.indptr))
     labels = np.full(len(corpus.words), -1)
     labels[words], silhouette = cluster(space[words], options)
-    least = min(options.min_word_count, int(corpus.word_counts.max()))
-    while options.classify and least:
-        least = least // _SCHEDULE_STEP
-        labels = _extended(corpus, labels, least, options, int(labels.max()) + 1)
-        least = least if least > 1 else 0
+    least = options.min_word_count
+    while options.classify:
+        least //= _SCHEDULE_STEP
+        labels = _extended(corpus, labels, corpus.word_counts >= least, options, int(labels.max()) + 1)
+        if least <= 1:
+            break
     return _by_frequency(labels, corpus), {} if silhouette is None else {"silhouette": silhouette}
 
 
-def _extended(corpus: Corpus, labels: Array, least: int, options: LearnOptions, count: int) -> Array:
-    """Classify the words seen `least` times, and cluster those that fit nowhere into categories from `count` on."""
+def _admitted(corpus: Corpus, options: LearnOptions) -> Array:
+    """For each word, whether learning with these options would give it a category."""
+    if options.classify or not _filters_in_use(options):
+        return corpus.word_counts > 0
+    return np.diff(filtered(contexts_of(corpus, options.context).counts, corpus.word_counts, options).indptr) > 0
+
+
+def _filters_in_use(options: LearnOptions) -> list[str]:
+    return [name for name in FILTERS if name in options.changed()]
+
+
+def _extended(corpus: Corpus, labels: Array, wanted: Array, options: LearnOptions, count: int) -> Array:
+    """Classify the wanted words that have links, and cluster those that fit nowhere into categories from `count` on."""
     linked = np.zeros(len(labels), bool)
     linked[corpus.tokens[corpus.link_tokens[corpus.link_tokens >= 0]]] = True
-    wanted = linked & (corpus.word_counts >= least)
     with stage("Classifying words"):
-        labels = classify(corpus, labels, wanted, options.min_fit)
-    misfits = np.flatnonzero(wanted & (labels < 0))
-    if len(misfits):
+        labels = classify(corpus, labels, wanted & linked, options.min_fit)
+    misfit = wanted & linked & (labels < 0)
+    if misfit.any():
         # As many words to a new category as the old ones have.
-        share = -(-count * len(misfits) // int((labels >= 0).sum()))
+        share = math.ceil(count * misfit.sum() / (labels >= 0).sum())
         plain = LearnOptions(method="ile") if options.method == "ile" else LearnOptions(method="ale", categories=share)
-        sentences = np.unique(
-            np.searchsorted(corpus.token_starts, np.flatnonzero(np.isin(corpus.tokens, misfits)), "right") - 1
-        )
-        labels[misfits] = (
-            count + cluster(contexts_of(corpus.select(sentences), options.context).counts[misfits], plain).labels
+        around = corpus.select(np.unique(owners(corpus.token_starts)[misfit[corpus.tokens]]))
+        labels[misfit] = (
+            count + cluster(contexts_of(around, options.context).counts[np.flatnonzero(misfit)], plain).labels
         )
     return labels
 
@@ -176,8 +195,7 @@ def _with_rules(
 
 def _formed(induced: Induced, options: LearnOptions) -> Induced:
     if not induced.rules:
-        filters = ("min_word_count", "min_context_count", "min_link_count", "min_pmi")
-        raised = " or ".join(name for name in filters if getattr(options, name) != getattr(LearnOptions, name))
+        raised = " or ".join(_filters_in_use(options))
         advice = f"lower {raised}, or set classify=true" if raised else "run learn"
         raise UllGraphError(f"the grammar's words have no links to each other; {advice}")
     if options.min_disjunct_count > 1:

@@ -8,6 +8,8 @@ from ull_graph.learning.contexts import binary, with_values
 from ull_graph.learning.options import LearnOptions
 from ull_graph.ragged import Array, owners
 
+FILTERS = ("min_word_count", "min_context_count", "min_link_count", "min_pmi")
+
 
 def filtered(counts: sparse.csr_array, word_counts: Array, options: LearnOptions) -> sparse.csr_array:
     """The counts with the entries that the options' filters refuse left out. Each filter sees the whole corpus."""

@@ -119,6 +119,8 @@ def cut(
     """
     if (count is None) == (similarity is None):
         raise UllGraphError("cut the tree either at a number of categories or at a similarity")
+    if (count is not None and count < 1) or (similarity is not None and not 0 <= similarity <= 1):
+        raise UllGraphError("a cut needs at least 1 category, or a similarity from 0 to 1")
     ordered, children = _bottom_up(category for category in categories if category.code != WALL_CODE)
     loosest: dict[str, float] = {}
     first_leaf: dict[str, str] = {}
@@ -146,7 +148,7 @@ def _bottom_up(categories: Iterable[Category]) -> tuple[list[Category], Mapping[
     children: dict[str, list[str]] = {code: [] for code in by_code}
     order: list[str] = []
     for code, category in sorted(by_code.items()):
-        (children[category.parent] if category.parent in children else order).append(code)
+        children.get(category.parent or "", order).append(code)
     for code in order:
         order.extend(children[code])
     if len(order) < len(by_code):
