@@ -12,6 +12,8 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+pytest_plugins = ["tests.store_fixtures"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.register_profile("fuzz", deadline=None, max_examples=20_000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ull_graph.grammar.dictionary import write_dictionary as write_dictionary
     from ull_graph.grammar.model import Grammar as Grammar
     from ull_graph.grammar.parser import Parser as Parser
+    from ull_graph.learning.options import LearnOptions as LearnOptions
     from ull_graph.progress import Reporter as Reporter
     from ull_graph.progress import reporting as reporting
     from ull_graph.view.diagram import Diagram as Diagram
@@ -27,6 +28,7 @@ _HOMES = {
     "Grammar": "grammar.model",
     "Graph": "api.graph",
     "InputError": "errors",
+    "LearnOptions": "learning.options",
     "Parse": "corpus.corpus",
     "Parser": "grammar.parser",
     "Reporter": "progress",

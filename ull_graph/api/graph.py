@@ -4,7 +4,7 @@ import os
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Self
 
-from ull_graph.api import editing, experiments, exporting, ingestion, querying, viewing
+from ull_graph.api import editing, experiments, exporting, ingestion, learning, querying, viewing
 from ull_graph.api import language_model as modelling
 
 if TYPE_CHECKING:
@@ -66,6 +66,8 @@ class Graph:
     remove = ingestion.remove
     copy = ingestion.copy
 
+    learn = learning.learn
+    update = learning.update
     sweep = experiments.sweep
     reproduce = experiments.reproduce
     export = exporting.export

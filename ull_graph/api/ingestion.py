@@ -1,7 +1,7 @@
 """Putting parses into the graph, seeing what it holds, taking things out, and copying it."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,36 +18,40 @@ if TYPE_CHECKING:
 
 
 def ingest(
-    graph: "Graph", files: "Paths | Corpus", *, keep_case: bool = False, encoding: str = "utf-8"
+    graph: "Graph", files: "Paths | Corpus | Mapping[Path, Corpus]", *, keep_case: bool = False, encoding: str = "utf-8"
 ) -> "list[Ingested]":
     """Add parses from ULL or CoNLL-U files, folders, `-`, or a `Corpus`: all of them or, after any fault, none.
 
     Each file becomes a source. The same content again changes nothing; new content at the same path replaces the old.
-    The graph remembers `keep_case`, so only its first ingest needs it.
+    The graph remembers `keep_case`, so only its first ingest needs it. Parses in memory may be given by path too.
     """
     from ull_graph.corpus.corpus import Corpus
     from ull_graph.corpus.inputs import STDIN
     from ull_graph.corpus.reading import folded, read_files
 
     # Read before the store is opened, so that a malformed file does not even create one. Only the store knows the case.
-    if isinstance(files, Corpus):
-        if not len(files.links):
+    if isinstance(files, Corpus | Mapping):
+        parts = [(STDIN, files)] if isinstance(files, Corpus) else [(Path(path), files[path]) for path in files]
+        if not any(len(corpus.links) for _, corpus in parts):
             raise UllGraphError("These sentences have no links; `link` makes parses of raw text")
-        read = [("-", files)]
     else:
         parts = read_files(files, keep_case=True, encoding=encoding)
-        read = [(str(path.resolve()) if path != STDIN and path.is_file() else "-", corpus) for path, corpus in parts]
     store = graph.open(create=True)
     with store.writing():
         remembered = bool(store.settings().get("keep_case")) if store.sources() else None
         if keep_case and remembered is False:
             raise UllGraphError("This graph holds lower-cased text; use --keep-case with a new --db")
         keep_case = keep_case or bool(remembered)
-        sources = [(path, folded(corpus, keep_case)) for path, corpus in read]
+        sources = [(_source_path(path), folded(corpus, keep_case)) for path, corpus in parts]
         outcomes = store.ingest(sources, {"keep_case": keep_case})
     if all(outcome.status in ("unchanged", "duplicate") for outcome in outcomes):
         note("Nothing changed: the graph already has these parses.")
     return outcomes
+
+
+def _source_path(path: Path) -> str:
+    """A pipe has no lasting name, so the store names it by its content, as it does standard input."""
+    return "-" if str(path) == "-" or (path.exists() and not path.is_file()) else str(path.resolve())
 
 
 def stats(graph: "Graph") -> "Stats":

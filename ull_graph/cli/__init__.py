@@ -21,6 +21,13 @@ _SECTIONS = {
 }
 
 
+def sections() -> dict[str, list[str]]:
+    """The names of all commands, under their headings."""
+    others = sorted(set(cli.commands).difference(*_SECTIONS.values()))
+    listed = {title: [name for name in names if name in cli.commands] for title, names in _SECTIONS.items()}
+    return listed | ({"More": others} if others else {})
+
+
 def _summary(command: click.Command) -> str:
     return (command.help or "").strip().partition("\n")[0]
 
@@ -41,11 +48,9 @@ class _Commands(click.Group):
             raise click.ClickException(printable(f"{place}{error.strerror or error}")) from error
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        placed = {name for names in _SECTIONS.values() for name in names}
-        for title, names in {**_SECTIONS, "More": sorted(set(self.commands) - placed)}.items():
-            if rows := [(name, _summary(self.commands[name])) for name in names if name in self.commands]:
-                with formatter.section(title):
-                    formatter.write_dl(rows)
+        for title, names in sections().items():
+            with formatter.section(title):
+                formatter.write_dl([(name, _summary(self.commands[name])) for name in names])
 
 
 @click.group(

@@ -20,6 +20,7 @@ __all__ = [
     "format_of",
     "holds_parses",
     "input_files",
+    "named_format",
     "normalize",
     "open_text",
     "parse_files",
@@ -50,7 +51,8 @@ def holds_parses(path: PathLike, encoding: str = "utf-8") -> bool:
     return format_of(path, encoding) != "text"
 
 
-def _named_format(path: Path) -> Format:
+def named_format(path: Path) -> Format:
+    """What a file's name claims, which counts where its content shows no link."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     return "ull" if suffix == ".ull" else "conllu" if suffix in (".conllu", ".conll") else "text"
 
@@ -59,7 +61,7 @@ def parse_files(paths: Paths, encoding: str = "utf-8") -> list[Path]:
     """The files to read parses from. Other files inside a folder, such as a licence, are left out with a note."""
     given = as_paths(paths)
     files = input_files(given)
-    kept = [file for file in files if file in given or _named_format(file) != "text" or holds_parses(file, encoding)]
+    kept = [file for file in files if file in given or named_format(file) != "text" or holds_parses(file, encoding)]
     for folder in given:
         if any(folder in file.parents for file in files) and not any(folder in file.parents for file in kept):
             raise InputError(folder, None, f"no file in the folder holds parses. If this is raw text, {_USE_LINK}")
@@ -72,7 +74,7 @@ def read_file(path: PathLike, *, keep_case: bool = False, encoding: str = "utf-8
     """One file of parses. One with no link at all is refused as raw text, unless `need_links` is false."""
     found = format_of(path, encoding)
     if found == "text":
-        found = _named_format(Path(path))
+        found = named_format(Path(path))
     if found == "conllu":
         corpus = read_conllu(path, keep_case=keep_case, encoding=encoding)
     else:
