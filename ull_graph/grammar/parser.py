@@ -76,7 +76,10 @@ class Parser:
             return cls(lexicon_of(grammar), budget=budget)
         from ull_graph.grammar.guide import Guide
 
-        guide = Guide(grammar)
+        return cls.guided(Guide(grammar), budget=budget)
+
+    @classmethod
+    def guided(cls, guide: "Guide", *, budget: int = BUDGET) -> "Parser":
         return cls(guide.lexicon(), guide, budget=budget)
 
     def parse(self, corpus: Corpus, executor: Executor | None = None) -> Parsed:

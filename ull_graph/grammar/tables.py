@@ -79,14 +79,18 @@ def disjunct_table(expansions: Sequence[Expansion], names: Iterable[str] = ()) -
     kept = np.fromiter(map(bool, texts), bool, len(texts))
     lists = owners(starts_of([len(expansion.disjuncts) for expansion in expansions]))[kept]
     names, symbols, starts = spell(list(filter(None, texts)), names)
+    return disjuncts_from(symbols, starts, lists, costs[kept], len(expansions)), names
 
+
+def disjuncts_from(symbols: Array, starts: Array, lists: Array, costs: Array, count: int) -> Disjuncts:
+    """`count` lists, from disjuncts given as in `Spelled` with each one's list and cost."""
     halves = 2 * owners(starts).astype(np.int64) + symbols % 2
     order = np.argsort(halves, kind="stable")
     parent, connector, nodes = _trie(symbols[order] // 2, starts_of(np.bincount(halves, minlength=2 * len(lists))))
     left, right = nodes[0::2], nodes[1::2]
     order = np.lexsort((left, lists))
-    starts = starts_of(np.bincount(lists, minlength=len(expansions)))
-    return Disjuncts(parent, connector, starts, left[order], right[order], costs[kept][order]), names
+    starts = starts_of(np.bincount(lists, minlength=count))
+    return Disjuncts(parent, connector, starts, left[order], right[order], costs[order])
 
 
 def _trie(values: Array, starts: Array) -> tuple[Array, Array, Array]:

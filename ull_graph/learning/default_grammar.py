@@ -1,0 +1,89 @@
+"""The default learner's grammar for one set of categories: members, shapes, link types, rules and the tree."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from ull_graph.corpus.corpus import Corpus
+from ull_graph.grammar.model import WALL_CODE, Category, Grammar, Member, Shape, codes
+from ull_graph.learning import word_classes
+from ull_graph.learning.link_types import cluster_link_types
+from ull_graph.learning.linkages import has_cycles
+from ull_graph.learning.rules import induce_rules
+from ull_graph.learning.senses import find_senses, tag_senses
+from ull_graph.learning.tree import assemble, merges_by_links, relabel
+from ull_graph.learning.word_classes import Contexts
+from ull_graph.ragged import Array
+
+METHOD = "default"
+_LENGTH_SHARE = 0.97  # of a link type's links, within the length that the dictionary allows it
+
+
+def new_grammar(linkages: Corpus, count: int, seed: int) -> Grammar:
+    """At most `count` categories, from parses that `as_linkages` gave. It has no link costs yet."""
+    labels = word_classes.cluster_words(linkages, count, seed)
+    names = codes(labels.max() + 1)
+    contexts = Contexts.of(linkages, labels, len(names))
+    shares = find_senses(linkages, labels, contexts, seed)
+    tags = tag_senses(linkages, shares, contexts)
+    type_names = cluster_link_types(linkages, tags, names, round(TYPES * len(names) ** 0.5), seed)
+    shapes = word_classes.unknown_shapes(linkages, labels)
+    leaves = [
+        Category(code, code, shapes=tuple(Shape(pattern, cost) for pattern, label, cost in shapes if label == k))
+        for k, code in enumerate(names)
+    ]
+    groups = word_classes.cluster_categories(linkages, labels, seed)
+    options = {"groups": {code: f"G{group}" for code, group in zip(names, groups, strict=True)}}
+    tree = assemble(
+        [*leaves, Category(WALL_CODE, WALL_CODE, "the left wall")], merges_by_links(linkages, tags, len(names))
+    )
+    return _filled(Grammar(tree, (), method=METHOD, options=options), names, linkages, labels, tags, type_names)
+
+
+def refilled(grammar: Grammar, linkages: Corpus, *, new_words: bool = True) -> Grammar:
+    """The grammar's words, where they are, with any `new_words` placed and all counts and rules from `linkages`."""
+    names, ids = [leaf.code for leaf in grammar.leaves], {word: k for k, word in enumerate(linkages.words)}
+    entries = [(ids[m.word], k, m.cost) for k, leaf in enumerate(grammar.leaves) for m in leaf.members if m.word in ids]
+    words, categories, costs = np.array(entries).reshape(-1, 3).T
+    words, categories = words.astype(np.int64), categories.astype(np.int64)
+    labels = np.full(len(ids), -1)
+    dearest_first = np.argsort(-costs, kind="stable")
+    labels[words[dearest_first]] = categories[dearest_first]
+    new = np.flatnonzero((labels < 0) & new_words)
+    if len(new):
+        labels = word_classes.classify(linkages, labels, new, len(names))
+    places = (np.append(words, new), np.append(categories, labels[new]))
+    shares = sparse.csr_array((np.append(np.exp(-costs), np.ones(len(new))), places), shape=(len(ids), len(names)))
+    tags = tag_senses(linkages, shares, Contexts.of(linkages, labels, len(names)))
+    type_names = {pair: kind.name for kind in grammar.link_types for pair in kind.pairs}
+    return _filled(grammar, names, linkages, labels, tags, type_names)
+
+
+def _filled(
+    grammar: Grammar, names: Sequence[str], linkages: Corpus, labels: Array, tags: Array, type_names: dict
+) -> Grammar:
+    induced = induce_rules(linkages, tags, names, type_names=type_names, length_share=_LENGTH_SHARE)
+    members = dict(zip(names, _members(linkages, labels, tags, len(names)), strict=True))
+    categories = (
+        replace(c, members=members.get(c.code, ()), rule=induced.rules.get(c.code)) for c in grammar.categories
+    )
+    options = {**grammar.options, "cost_shift": induced.shift, "cycles": has_cycles(linkages)}
+    return replace(grammar, categories=relabel(categories), link_types=induced.link_types, options=options)
+
+
+def _members(corpus: Corpus, labels: Array, tags: Array, count: int) -> list[tuple[Member, ...]]:
+    """Each category's words. A word stays in its main category even if no token of it was tagged so."""
+    words, categories = np.append(corpus.tokens, np.arange(len(labels))), np.append(tags, labels)
+    keys, counts = np.unique((words * count + categories)[categories >= 0], return_counts=True)
+    words, categories = np.divmod(keys, count)
+    costs = np.log(np.bincount(words, counts)[words] / counts).round(1)
+    counts -= categories == labels[words]
+    members: list[list[Member]] = [[] for _ in range(count)]
+    for word, category, frequency, cost in zip(*(a.tolist() for a in (words, categories, counts, costs)), strict=True):
+        members[category].append(Member(corpus.words[word], frequency, cost))
+    return [tuple(sorted(group, key=lambda member: (-member.frequency, member.word))) for group in members]
+
+
+TYPES = 4.5
