@@ -7,7 +7,8 @@ import pytest
 from tests.grammar.brute_force import WORDS, linkages, random_lexicon
 from ull_graph.corpus.corpus import Corpus, Parse
 from ull_graph.grammar.lexicon import Expansion, Lexicon, Sense
-from ull_graph.grammar.parser import Parser, Status
+from ull_graph.grammar.linkage import Status
+from ull_graph.grammar.parser import Parser
 
 
 @pytest.mark.parametrize("seed", range(48))
@@ -49,7 +50,7 @@ def test_sentences_over_a_limit_are_reported_and_leave_the_rest_alone():
     parsed = parser.parse(Corpus.of(Parse(["x"] * size) for size in (3, 255, 60, 0, 3)))
     assert parsed.status.tolist() == [Status.PARSED, Status.TOO_LONG, Status.OVER_BUDGET, Status.PARSED, Status.PARSED]
     assert [len(parse.links) for parse in parsed.corpus] == [2, 0, 0, 0, 2]
-    assert [parser.rank(["x"] * size).status for size in (255, 60)] == [Status.TOO_LONG, Status.OVER_BUDGET]
+    assert [parser.rank(["x"] * size).linkages[0].status for size in (255, 60)] == [Status.TOO_LONG, Status.OVER_BUDGET]
 
 
 def test_the_longest_sentence_parses():

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import IntEnum
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +13,7 @@ from ull_graph.grammar.candidates import new_sentence
 from ull_graph.grammar.chart import GOAL, Chart, new_chart
 from ull_graph.grammar.forest import Forest
 from ull_graph.grammar.lexicon import Lexicon, Sense
+from ull_graph.grammar.linkage import Linkage, Parsed, Ranked, Status
 from ull_graph.grammar.model import Grammar
 from ull_graph.grammar.search import Batch, Found, Proposals, no_proposals, search
 from ull_graph.grammar.tables import MAX_SENTENCE_LENGTH, connector_table, disjunct_table
@@ -24,37 +23,6 @@ if TYPE_CHECKING:
     from ull_graph.grammar.guide import Guide
 
 BUDGET = 300_000_000  # chart steps for one sentence: a few seconds, and the same on every machine
-
-
-class Status(IntEnum):
-    PARSED = 0  # perhaps with null words, perhaps with nothing else
-    TOO_LONG = 1
-    OVER_BUDGET = 2
-
-
-@dataclass(frozen=True, eq=False)
-class Parsed:
-    """The cheapest linkage of each sentence. One that is too long or over the budget is there, with no links."""
-
-    corpus: Corpus
-    labels: Array  # (links,) each link's type, as text
-    costs: Array  # (sentences,) NaN unless parsed
-    status: Array  # (sentences,) `Status` values
-
-
-@dataclass(frozen=True)
-class Linkage:
-    parse: Parse
-    labels: tuple[str, ...]  # of `parse.links`
-    probabilities: tuple[float, ...]  # of `parse.links`, among all linkages with as few null words
-    cost: float
-
-
-@dataclass(frozen=True)
-class Ranked:
-    linkages: tuple[Linkage, ...]  # cheapest first; one with no links when no words can be linked
-    count: float  # of all linkages with as few null words; those that differ only in link types count apart
-    status: Status = Status.PARSED
 
 
 class Parser:
@@ -85,11 +53,13 @@ class Parser:
     def parse(self, corpus: Corpus, executor: Executor | None = None) -> Parsed:
         status = np.where(corpus.lengths > MAX_SENTENCE_LENGTH, Status.TOO_LONG, Status.PARSED)
         chosen = np.flatnonzero((status == Status.PARSED) & (corpus.lengths > 0))
-        # Small enough to keep every core busy to the end, large enough to hide the cost of each call.
-        chunks = np.array_split(chosen, max(min(len(chosen) // 16, 32), len(chosen) // 2000, 1))
+        if not len(chosen):
+            no_links = corpus.keep_links(np.zeros(len(corpus.links), bool))
+            return Parsed(no_links, np.empty(0, object), np.where(status == Status.PARSED, 0.0, np.nan), status)
+        chunks = _chunks(chosen)
         costs, found = np.where(status == Status.PARSED, 0.0, np.nan), []
         with progress.stage("Parsing", len(chosen)) as advance:
-            parts = [corpus.select(chunk).compact() for chunk in chunks]
+            parts = (corpus.select(chunk).compact() for chunk in chunks)
             for chunk, (cost, rows) in zip(chunks, (executor or Executor()).map(_parse_part, parts, self), strict=True):
                 costs[chunk] = cost
                 found.append(np.column_stack((chunk[rows[:, 0]], rows[:, 1:])))
@@ -104,16 +74,15 @@ class Parser:
     def rank(self, tokens: Sequence[str], k: int = 1) -> Ranked:
         """The `k` cheapest linkages of one sentence, with each link's probability."""
         tokens = tuple(tokens)
-        unlinked = (Linkage(Parse(tokens), (), (), 0.0),)
         if len(tokens) > MAX_SENTENCE_LENGTH:
-            return Ranked(unlinked, 0, Status.TOO_LONG)
+            return Ranked((Linkage(Parse(tokens), (), None, Status.TOO_LONG),))
         if not tokens:
-            return Ranked(unlinked, 0)
+            return Ranked((Linkage(Parse(tokens)),))
         chart, found, _ = self._search(Corpus.of([Parse(tokens)]), keep_edges=True)
         if np.isinf(found.costs[0]):
-            return Ranked(unlinked, 0, Status.OVER_BUDGET)
+            return Ranked((Linkage(Parse(tokens), (), None, Status.OVER_BUDGET),))
         if not chart.tally[GOAL]:
-            return Ranked(unlinked, 0)
+            return Ranked((Linkage(Parse(tokens)),))
         forest, shift = Forest(chart), int(not self._wall)
         probabilities = forest.link_probabilities()
 
@@ -121,9 +90,20 @@ class Parser:
             links = sorted(connectors)
             parse = Parse(tokens, tuple((i + shift, j + shift) for i, j in links))
             labels = tuple(self._names[connectors[link]].lstrip("@") for link in links)
-            return Linkage(parse, labels, tuple(probabilities[link] for link in links), round(cost, 3))
+            return Linkage(
+                parse, labels, round(cost, 3), Status.PARSED, tuple(probabilities.get(link, 0.0) for link in links)
+            )
 
         return Ranked(tuple(linkage(*derivation) for derivation in forest.cheapest(k)), forest.count())
+
+    def rank_all(self, corpus: Corpus, k: int, executor: Executor | None = None) -> list[Ranked]:
+        rankings: list[Ranked] = []
+        parts = (corpus.select(chunk).compact() for chunk in _chunks(np.arange(len(corpus))))
+        with progress.stage("Parsing", len(corpus)) as advance:
+            for part in (executor or Executor()).map(_rank_part, parts, (self, k)):
+                rankings += part
+                advance(len(part))
+        return rankings
 
     def _senses(self, word: str) -> Sequence[Sense]:
         if (senses := self._words.get(word)) is not None:
@@ -146,6 +126,16 @@ class Parser:
         found = Found(np.empty(len(corpus)), np.empty(len(corpus), np.int64), np.empty((2 * len(words), 3), np.int64))
         search(chart, sentence, self._connectors, self._disjuncts, batch, proposals, self.budget, found)
         return chart, found, word_starts
+
+
+def _chunks(sentences: Array) -> list[Array]:
+    """Small enough to keep every core busy to the end, and large enough to hide the cost of each call."""
+    return np.array_split(sentences, max(min(len(sentences) // 32, 16), len(sentences) // 1000, 1))
+
+
+def _rank_part(shared: tuple[Parser, int], corpus: Corpus) -> list[Ranked]:
+    parser, k = shared
+    return [parser.rank(parse.tokens, k) for parse in corpus]
 
 
 def _parse_part(parser: Parser, corpus: Corpus) -> tuple[Array, Array]:
