@@ -119,7 +119,7 @@ def update(graph: "Graph", *, grammar: str | None = None, output: "PathLike | No
     with store.writing():
         info, old, corpus = store.grammar_info(grammar), graph.grammar(grammar), _corpus(graph)
         # Even with the same parses there may be work to do: words may have been moved with Cypher.
-        new, kept = learners.update(old, corpus), None
+        new, kept = learners.update(old, corpus, ~store.training_data(old.name).seen(corpus)), None
         same_parses = {source.digest for source in info.sources} == {source.digest for source in store.sources()}
         if same_parses and new.categories == old.categories:
             note(f"Grammar {old.name} is up to date")

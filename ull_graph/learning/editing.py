@@ -3,12 +3,14 @@
 import difflib
 import math
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import repeat
 from typing import Any
 
 from ull_graph.errors import UllGraphError
-from ull_graph.grammar.model import WALL_CODE, Category, Grammar, Member, Shape
+from ull_graph.grammar.model import WALL_CODE, Category, Grammar, LinkType, Member, Shape
 from ull_graph.learning.tree import fresh_codes, without_empty
 
 MAX_NAME = 100
@@ -55,8 +57,9 @@ def leaves_under(grammar: Grammar, code: str) -> list[str]:
 
 def merged(grammar: Grammar, groups: Iterable[Sequence[str]]) -> Grammar:
     """Each group of leaves as one, which has the code, the name and the place in the tree of its first."""
-    categories = dict(grammar.by_code)
+    categories, into = dict(grammar.by_code), {}
     for group in groups:
+        into |= dict.fromkeys(group, group[0])
         parts = [categories[code] for code in group]
         for part in parts:
             categories[part.code] = replace(part, members=(), shapes=())
@@ -66,7 +69,23 @@ def merged(grammar: Grammar, groups: Iterable[Sequence[str]]) -> Grammar:
             patterns.setdefault(shape.pattern, []).append(shape.cost)
         shapes = tuple(Shape(pattern, _either(costs)) for pattern, costs in patterns.items())
         categories[group[0]] = replace(parts[0], members=members, shapes=shapes)
-    return replace(grammar, categories=without_empty(categories.values()))
+    return replace(grammar, categories=without_empty(categories.values()), link_types=_link_types(grammar, into))
+
+
+def _link_types(grammar: Grammar, into: Mapping[str, str]) -> tuple[LinkType, ...]:
+    """Pairs of categories that become one take the link type that most of their links had."""
+    votes: dict[tuple[str, str], Counter[str]] = {}
+    for kind in grammar.link_types:
+        for (left, right), count in zip(kind.pairs, kind.pair_counts or repeat(1), strict=False):
+            votes.setdefault((into.get(left, left), into.get(right, right)), Counter())[kind.name] += count
+    won: dict[str, dict[tuple[str, str], int]] = {}
+    for pair, names in sorted(votes.items()):
+        won.setdefault(names.most_common(1)[0][0], {})[pair] = names.total()
+    kept = ((kind, won[kind.name]) for kind in grammar.link_types if kind.name in won)
+    return tuple(
+        replace(kind, pairs=tuple(pairs), pair_counts=tuple(pairs.values()), count=sum(pairs.values()))
+        for kind, pairs in kept
+    )
 
 
 def moved(grammar: Grammar, words: Sequence[Member], code: str, source: str | None = None) -> Grammar:

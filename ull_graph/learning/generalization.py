@@ -31,7 +31,7 @@ def generalize(contexts: Contexts, similarity: float | None, *, rename: bool = F
 
     With `rename` the contexts' neighbours are these same categories, as in rules, and follow each merge, which can
     make other categories alike. That can run away until one category is left, so with no `similarity` given, merging
-    goes down to `USUAL` but stops before a round that would leave fewer than half of the categories.
+    goes down to `USUAL` but stops before a merge that would leave fewer than half of the categories.
     """
     count = contexts.counts.shape[0]
     labels, nodes, merges, threshold = np.arange(count), list(range(count)), [], 1.0
@@ -40,8 +40,11 @@ def generalize(contexts: Contexts, similarity: float | None, *, rename: bool = F
             sets = binary(contexts.counts)
             close, threshold = _close_pairs(sets, threshold, similarity or USUAL)
             groups = _groups(close, np.diff(sets.indptr))
-            left = len(nodes) - sum(len(group) - 1 for group, _ in groups)
-            if not groups or (similarity is None and 2 * left < count):
+            if similarity is None:
+                groups.sort(key=lambda group: -group[1])
+                left = len(nodes) - np.cumsum([len(group) - 1 for group, _ in groups])
+                groups = groups[: np.count_nonzero(2 * left >= count)]
+            if not groups:
                 return Generalized(labels, merges)
             firsts = np.arange(len(nodes))
             for group, loosest in groups:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from ull_graph.corpus.corpus import Corpus
 from ull_graph.grammar.model import Grammar
 from ull_graph.learning.options import DEFAULT, LearnOptions
+from ull_graph.ragged import Array
 
 
 def learn(corpus: Corpus, options: LearnOptions) -> Grammar:
@@ -28,12 +29,15 @@ def refit(grammar: Grammar, corpus: Corpus) -> Grammar:
     return refit_paper(grammar, corpus)
 
 
-def update(grammar: Grammar, corpus: Corpus) -> Grammar:
-    """The grammar with the corpus's new words classified, and rules and costs from the corpus's counts."""
+def update(grammar: Grammar, corpus: Corpus, unseen: Array) -> Grammar:
+    """The grammar with the corpus's new words classified, and rules and costs from the corpus's counts.
+
+    `unseen` marks the sentences that the grammar was not learned from.
+    """
     if grammar.method == DEFAULT:
         from ull_graph.learning.default import update_default
 
-        return _as_version_of(grammar, update_default(grammar, corpus))
+        return _as_version_of(grammar, update_default(grammar, corpus, unseen))
     from ull_graph.learning.paper import update_paper
 
     return update_paper(grammar, corpus)
