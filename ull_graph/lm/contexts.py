@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from ull_graph.lm.events import (
     AFTER_HEAD,
-    BEFORE_HEAD,
     DISTANCE,
     FIRST_LEFT,
     FIRST_RIGHT,
@@ -13,7 +12,6 @@ from ull_graph.lm.events import (
     LAST,
     NEXT_LEFT,
     NEXT_RIGHT,
-    OPENING,
     PATH,
     SECOND_LAST,
     SIDE,
@@ -54,12 +52,13 @@ _PARENT = [
 _GRANDPARENT = [
     Context(OF_PATH, _of(_UP, _W, _B, _B), words=False),
     Context(OF_PATH, _of(_UP, _W, _C, _C)),
-    Context(OF_PATH, _of(_UP, _W, _C, _W)),
     Context(OF_PATH, _of(_UP, _W, _W, _C)),
     Context(OF_PATH, _of(_UP, _W, _W, _W)),
 ]
 _NEIGHBOURS = [
-    Context(OF_NEIGHBOURS, _of(_BACK[:1], _W), _APART),
+    Context(OF_NEIGHBOURS, ((THIRD_LAST, _W),)),
+    Context(OF_NEIGHBOURS, ((SECOND_LAST, _W),)),
+    Context(OF_NEIGHBOURS, ((LAST, _W),), _APART),
     Context(OF_NEIGHBOURS, _of(_BACK[:2], _C, _C)),
     Context(OF_NEIGHBOURS, _of(_BACK[:2], _W, _W)),
     Context(OF_NEIGHBOURS, _of(_BACK, _C, _C, _C), words=False),
@@ -70,10 +69,7 @@ _NEIGHBOURS = [
     Context(OF_BOTH, _of((HEAD, LAST), _W, _W), _APART),
     Context(OF_BOTH, _of((HEAD, LAST, SECOND_LAST), _C, _C, _C), _APART, words=False),
     Context(OF_BOTH, _of((HEAD, LAST, SECOND_LAST), _W, _W, _W), _APART),
-    Context(OF_BOTH, _of((HEAD, OPENING), _C, _W)),
     Context(OF_BOTH, _of((HEAD, AFTER_HEAD, DISTANCE), _C, _C, _W), (NEXT_RIGHT,), words=False),
-    Context(OF_BOTH, _of((HEAD, AFTER_HEAD), _W, _W), (NEXT_RIGHT,)),
-    Context(OF_BOTH, _of((HEAD, BEFORE_HEAD), _W, _W), (NEXT_RIGHT,)),
 ]
 
 

@@ -20,10 +20,9 @@ FIRST_LEFT, NEXT_LEFT, FIRST_RIGHT, NEXT_RIGHT = range(4)
 
 # Slots that hold numbers: the connector, how far the head is behind, and the side of its parent that the head is on.
 CONNECTOR, DISTANCE, SIDE = range(3)
-# Slots that hold terms: the head and its parent; the last three words placed; the sentence's first; the head's two
-# neighbours.
-HEAD, GRANDPARENT, LAST, SECOND_LAST, THIRD_LAST, OPENING, BEFORE_HEAD, AFTER_HEAD = range(3, 11)
-PATH = 11  # slot PATH + k holds a hash of the nearest k + 3 ancestors, or ABSENT if there are fewer
+# Slots that hold terms: the head and its parent; the last three words placed; the word after the head.
+HEAD, GRANDPARENT, LAST, SECOND_LAST, THIRD_LAST, AFTER_HEAD = range(3, 9)
+PATH = 9  # slot PATH + k holds a hash of the nearest k + 3 ancestors, or ABSENT if there are fewer
 ABSENT = -1
 
 
@@ -51,12 +50,10 @@ def look_left(slots: Array, words: Array, head: int, last: int, connector: int) 
     slots[LAST] = words[last]
     slots[SECOND_LAST] = words[last - 1] if last > 0 else nothing
     slots[THIRD_LAST] = words[last - 2] if last > 1 else nothing
-    slots[OPENING] = words[1] if last > 0 else nothing
-    slots[DISTANCE], slots[BEFORE_HEAD], slots[AFTER_HEAD] = 0, nothing, nothing
+    slots[DISTANCE], slots[AFTER_HEAD] = 0, nothing
     if connector == NEXT_RIGHT:
         gap = last - head
         slots[DISTANCE] = gap if gap < 4 else 4 if gap < 6 else 5 if gap < 10 else 6 if gap < 16 else 7
-        slots[BEFORE_HEAD] = words[head - 1] if head > 0 else nothing
         slots[AFTER_HEAD] = words[head + 1]
 
 
@@ -64,7 +61,7 @@ def look_left(slots: Array, words: Array, head: int, last: int, connector: int) 
 class Events:
     """Nodes are the words of all sentences, each sentence's wall before them. A node has up to three events.
 
-    Takes 52 bytes an event.
+    Takes 44 bytes an event.
     """
 
     slots: Array  # (PATH, events) int32

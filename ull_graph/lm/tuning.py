@@ -26,7 +26,7 @@ from ull_graph.lm.evidence import (
 from ull_graph.lm.terms import TERMINATOR, WORD
 from ull_graph.ragged import Array
 
-_ROUNDS = 40
+_ROUNDS = 25
 _PRIOR = 1.0  # the precision of the Gaussian prior on each parameter
 
 
