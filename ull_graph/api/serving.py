@@ -2,6 +2,7 @@
 
 import os
 import signal
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,11 +17,18 @@ def download_neo4j() -> Path:
     return download()
 
 
-def serve_neo4j(home: str | os.PathLike[str], *, port: int = 7687, http_port: int = 7474, heap: str = "2g") -> None:
+def serve_neo4j(
+    home: str | os.PathLike[str],
+    *,
+    port: int = 7687,
+    http_port: int = 7474,
+    heap: str = "2g",
+    settings: Iterable[str] = (),
+) -> None:
     """Run the server until Ctrl-C or SIGTERM. A new `home` takes its password from `NEO4J_PASSWORD`."""
     from ull_graph.store.launcher import LocalServer, ServerOptions
 
-    options = ServerOptions(Path(home), port, http_port or None, heap)
+    options = ServerOptions(Path(home), port, http_port or None, heap, settings=tuple(settings))
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)  # or the server would outlive this process
     try:
         with suppress(KeyboardInterrupt), LocalServer(options, os.environ.get("NEO4J_PASSWORD", "")) as server:

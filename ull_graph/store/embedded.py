@@ -21,6 +21,7 @@ from ull_graph.store.statements import schema
 _BYTES_PER_ROW = 8_000
 _FEWEST_BULK_ROWS = 8_000  # and this many rows pay for closing and opening it.
 _MOST_TRANSACTION_ROWS = 300_000  # a transaction is held in memory
+_BULK_BATCH_SIZE = 40_000
 
 
 class Embedded(Database):
@@ -112,6 +113,7 @@ class Embedded(Database):
         self._java.getSchema().getOrCreateEdgeType(type)
         edges = [{"_src": start, "_dst": end, **row} for start, end, row in zip(starts, ends, rows, strict=True)]
         arcade("python.EdgeBatcher").newEdgesJson(self._loader(), type, as_json(edges))
+        self._batch.flush()  # it writes edges several times faster when all that it holds are of one type
         return None
 
     def _database(self) -> Any:
@@ -131,6 +133,7 @@ class Embedded(Database):
         try:
             draft = self._folder.draft()
             factory = arcade("database.DatabaseFactory")(str(draft))
+            factory.getContextConfiguration().setValue("arcadedb.bucketReuseSpaceMode", "low")  # append, don't search
             self._java = factory.open() if factory.exists() else factory.create()
             yield
             self._shut()
@@ -144,7 +147,7 @@ class Embedded(Database):
     def _bulk_load(self) -> Iterator[None]:
         """ArcadeDB's loader links the two ends of an edge in separate commits, so it is safe only on a draft."""
         with self._draft():
-            self._bulk = True
+            self._bulk, self.batch_size = True, _BULK_BATCH_SIZE
             try:
                 self._java.setUseWAL(False)
                 yield
@@ -152,7 +155,7 @@ class Embedded(Database):
             finally:
                 if self._batch is not None:
                     self._batch.abandon()
-                self._bulk, self._batch = False, None
+                self._bulk, self._batch, self.batch_size = False, None, Database.batch_size
 
     def _loader(self) -> Any:
         if self._batch is None:

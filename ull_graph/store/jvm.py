@@ -12,8 +12,13 @@ from arcadedb_embedded.jvm import get_bundled_jre_lib_path, get_jar_path
 
 _OPENED = ("java.lang", "java.nio.channels.spi", "java.util.concurrent.atomic")
 _OPTIONS = (
-    # Most commands last seconds: leave the optimizing compiler to the few methods that a bulk load makes very hot.
+    # Most commands last seconds, too short for the optimizing compiler to pay, so the quick one inlines more.
     "-XX:TieredStopAtLevel=1",
+    "-XX:C1MaxInlineSize=70",
+    "-XX:C1MaxInlineLevel=15",
+    "-XX:C1InlineStackLimit=20",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",  # a sixth of the start-up, spent on the jars that pip installed
     "-XX:+UseSerialGC",
     "-XX:+UseCompactObjectHeaders",
     "-XX:-UsePerfData",
@@ -24,6 +29,7 @@ _OPTIONS = (
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED),
     f"-Djava.util.logging.config.file={Path(__file__).with_name('logging.properties')}",
     "-Darcadedb.maxPageRAM=768",
+    "-Darcadedb.bucketDefaultPageSize=24576",  # each insertion scans the records of its page
     "-Darcadedb.txWalFlush=1",  # a commit is on the disk before it returns
     "-Darcadedb.polyglotEngineEnabled=false",
     "-Darcadedb.opencypher.loadCsv.allowFileUrls=false",  # a query reads the graph and nothing else

@@ -62,6 +62,7 @@ class ServerOptions:
     http_port: int | None = 7474  # None for no HTTP and no Browser
     heap: str = "2g"
     java_options: tuple[str, ...] = ()
+    settings: tuple[str, ...] = ()  # lines of neo4j.conf, `name=value`
 
 
 class LocalServer:
@@ -144,7 +145,9 @@ class LocalServer:
             "db.tx_log.rotation.retention_policy": "keep_none",
             "dbms.usage_report.enabled": "false",
             "client.allow_telemetry": "false",
+            "browser.remote_content_hostname_whitelist": "127.0.0.1,localhost,guides.neo4j.com",  # for browser/serve.py
         }
+        settings |= {line.partition("=")[0].strip(): line.partition("=")[2] for line in self.options.settings}
         configuration.write_text("".join(f"{name}={value}\n" for name, value in settings.items()))
 
     def _set_password(self, java: list[str]) -> None:

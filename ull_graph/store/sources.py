@@ -102,7 +102,7 @@ def select_sources(stored: Sequence[Head], name: str) -> list[Head]:
         return found
     found = [head for head in stored if ending and Path(head.name).parts[-len(ending) :] == ending]
     if not found:
-        raise UllGraphError(f"there is no source {name!r} in this graph: `ull-graph stats` lists them")
+        raise UllGraphError(f"there is no source {name!r} in this graph: `ull-graph stats --sources` lists them")
     if len(found) > 1:
         raise UllGraphError(f"{name!r} could be {' or '.join(head.name for head in found)}: give the whole path")
     return found
