@@ -16,14 +16,15 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 
 
-def guide() -> bytes:
+def guide(address: str) -> bytes:
     """The guide, with the query in that file in place of each `{{file}}`."""
 
     def query(found: re.Match[str]) -> str:
         lines = (HERE / found[1]).read_text(encoding="utf-8").splitlines()
         return html.escape("\n".join(line for line in lines if not line.startswith("//")), quote=False)
 
-    return re.sub(r"\{\{(.+?)\}\}", query, (HERE / "guide.html").read_text(encoding="utf-8")).encode()
+    template = (HERE / "guide.html").read_text(encoding="utf-8").replace("{address}", address)
+    return re.sub(r"\{\{(.+?)\}\}", query, template).encode()
 
 
 def favourites() -> bytes:
@@ -37,13 +38,6 @@ def favourites() -> bytes:
     return packed.getvalue()
 
 
-_FILES = {
-    "/style.grass": ("text/plain; charset=utf-8", (HERE / "style.grass").read_bytes),
-    "/guide.html": ("text/html; charset=utf-8", guide),
-    "/favourites.zip": ("application/zip", favourites),
-}
-
-
 class Handler(BaseHTTPRequestHandler):
     """Browser's page has another origin, and sends headers that make it ask for permission first."""
 
@@ -51,11 +45,17 @@ class Handler(BaseHTTPRequestHandler):
         self._answer("text/plain", b"")
 
     def do_GET(self) -> None:
-        if self.path not in _FILES:
-            self.send_error(HTTPStatus.NOT_FOUND, f"Try {', '.join(_FILES)}")
-            return
-        content_type, read = _FILES[self.path]
-        self._answer(content_type, read())
+        if self.path == "/style.grass":
+            self._answer("text/plain; charset=utf-8", (HERE / "style.grass").read_bytes())
+        elif self.path == "/guide.html":
+            self._answer("text/html; charset=utf-8", guide(f"http://127.0.0.1:{self.request.getsockname()[1]}"))
+        elif self.path == "/favourites.zip":
+            self._answer("application/zip", favourites())
+        else:
+            self.send_error(HTTPStatus.NOT_FOUND, "Try /style.grass, /guide.html or /favourites.zip")
+
+    def log_message(self, format: str, *args: object) -> None:
+        """Requests are not worth a line each."""
 
     def _answer(self, content_type: str, body: bytes) -> None:
         self.send_response(HTTPStatus.OK)
