@@ -4,7 +4,6 @@ import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -18,10 +17,9 @@ from ull_graph.corpus.inputs import (
     as_paths,
     input_files,
     name_of,
-    normalize,
     numbered_lines,
 )
-from ull_graph.corpus.reading import holds_parses, parse_files, read_file
+from ull_graph.corpus.reading import folded, holds_parses, parse_files, read_file
 from ull_graph.corpus.text_layout import paragraphs
 from ull_graph.corpus.text_options import TextOptions
 from ull_graph.corpus.text_tokens import sentences
@@ -29,7 +27,7 @@ from ull_graph.errors import InputError
 from ull_graph.progress import note, stage
 from ull_graph.ragged import starts_of
 
-__all__ = ["TextOptions", "folded", "read_text", "tokenize"]
+__all__ = ["TextOptions", "is_raw", "read_text", "tokenize"]
 
 _DEFAULTS = TextOptions()
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -42,18 +40,20 @@ def read_text(
     pretokenized: bool = False,
     encoding: str = "utf-8",
     skipped: Counter[str] | None = None,
+    as_written: bool = False,
 ) -> Corpus:
     """Files, gzipped or not, folders of them, or `-`. Of ULL and CoNLL-U files it takes the tokens, and no links.
 
     `pretokenized` text has one sentence a line and white space between tokens, and nothing of it is skipped.
-    What is skipped of other text is reported in a note, and added to `skipped` by kind.
+    What is skipped of other text is reported in a note, and added to `skipped` by kind. Tokens are put in NFC and,
+    unless the options keep case, in small letters; `as_written` leaves them for the caller to fold.
     """
     counts: Counter[str] = Counter()
     files, parts = _files(paths, encoding), []
     with stage("Reading", len(files)) as advance:
         for file in files:
             if holds_parses(file, encoding):
-                parses = read_file(file, keep_case=True, encoding=encoding, need_links=False)
+                parses = read_file(file, keep_case=None, encoding=encoding, need_links=False)
                 parts.append(Corpus.plain(parses.words, parses.tokens, parses.token_starts))
                 counts["links that the input already had"] += len(parses.links)
             else:
@@ -61,7 +61,8 @@ def read_text(
                 parts.append(_corpus(_sentences(name_of(file), lines, options, pretokenized, counts)))
             advance(1)
     _report(counts, skipped)
-    return folded(Corpus.concatenate(parts), options)
+    corpus = Corpus.concatenate(parts)
+    return corpus if as_written else folded(corpus, options.keep_case)
 
 
 def tokenize(
@@ -77,26 +78,22 @@ def tokenize(
     found = (
         s for text in documents for s in _sentences("the text", _LINE_END.split(text), options, pretokenized, counts)
     )
-    corpus = folded(_corpus(found), options)
+    corpus = folded(_corpus(found), options.keep_case)
     _report(counts, skipped)
     return corpus
 
 
-def folded(corpus: Corpus, options: TextOptions) -> Corpus:
-    """The same sentences with composed accents and, unless the options keep case, in small letters."""
-    ids: dict[str, int] = {}
-    spellings = (normalize(word, options.keep_case) for word in corpus.words)
-    renumbered = np.array([ids.setdefault(word, len(ids)) for word in spellings], np.int32)
-    return replace(corpus, words=tuple(ids), tokens=renumbered[corpus.tokens])
+def is_raw(paths: Paths, encoding: str = "utf-8") -> bool:
+    """Whether none of the files holds parses."""
+    return not any(holds_parses(file, encoding) for file in input_files(paths))
 
 
 def _files(paths: Paths, encoding: str) -> list[Path]:
     """In a folder that holds parses, other files, such as a licence, are not part of the corpus."""
     files: list[Path] = []
     for path in as_paths(paths):
-        found = input_files(path)
-        mixed = path.is_dir() and any(holds_parses(file, encoding) for file in found)
-        files += parse_files(path, encoding) if mixed else found
+        mixed = path.is_dir() and not is_raw(path, encoding)
+        files += parse_files(path, encoding) if mixed else input_files(path)
     return input_files(files)
 
 

@@ -17,7 +17,7 @@ from ull_graph.ragged import Array, owners, starts_of
 Model = TypeVar("Model")
 
 LONGEST = 250  # tokens in one tree; a longer sentence is cut, so that time stays linear
-_BATCH_CELLS = 1 << 20
+_BATCH_CELLS = 1 << 17
 _STOP = regex.compile(r"[\p{Sentence_Terminal}\u2026]+")
 
 
