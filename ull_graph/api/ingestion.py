@@ -84,7 +84,7 @@ def remove(
     store = graph.store
     with store.writing():
         known = {info.name for info in store.grammars()}
-        for name in map(os.fspath, names):
+        for name in [os.fspath(name) for name in names]:
             if not name:
                 raise UllGraphError("The name of what to remove is empty")
             if name not in known:

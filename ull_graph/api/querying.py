@@ -28,7 +28,7 @@ class Rows(list[dict[str, Any]]):
         return pandas.DataFrame(self)
 
     def _repr_html_(self) -> str:
-        lines = [("th", self[0].keys()), *(("td", row.values()) for row in self[:_ROWS_SHOWN])] if self else []
+        lines = [("th", [*self[0]]), *(("td", [*row.values()]) for row in self[:_ROWS_SHOWN])] if self else []
         rows = ("".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells) for tag, cells in lines)
         return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table><p>{len(self):,} rows</p>"
 

@@ -50,7 +50,7 @@ def read_conllu(path: PathLike, *, keep_case: bool = False, encoding: str = "utf
     starts = starts_of(np.array(lengths, np.int32))
     sentences = owners(starts)
     ends = np.column_stack((np.array(heads, np.int32), np.arange(len(tokens)) - starts[sentences] + 1))
-    linked = ends[:, 0] >= 0
+    linked = np.array(heads, np.int32) >= 0
     corpus = Corpus.plain(tuple(words), np.array(tokens, np.int32), starts).with_links(sentences[linked], ends[linked])
     return replace(corpus, unscored=np.array(punctuation, bool))
 

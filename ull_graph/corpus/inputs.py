@@ -128,7 +128,7 @@ def _decoded(path: Path, raw: Any, encoding: str, errors: str) -> Iterator[TextI
 
 def _wrong_encoding(path: PathLike, line: int | None, encoding: str) -> InputError:
     advice = "give the file's encoding with --encoding, such as cp1252 or utf-16"
-    return InputError(name_of(path), line, f"this is not {encoding} text; {advice}")
+    return InputError(name_of(path), line, f"this is not {encoding} text, or has a NUL in it; {advice}")
 
 
 def text_chunks(path: PathLike, encoding: str = "utf-8", max_line: int = MAX_LINE) -> Iterator[tuple[int, str]]:
