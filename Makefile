@@ -11,7 +11,7 @@ demo: export ULL_GRAPH_DB = $(DEMO)/ull.graph
 demo: $(VENV)/installed
 	$(BIN)/ull-graph learn examples/train.ull --name demo -o $(DEMO)/dictionary
 	$(BIN)/ull-graph tree
-	echo "The little fox sees a red ball in the garden." | $(BIN)/ull-graph parse -
+	echo "The little fox sees a red ball in the garden." | $(BIN)/ull-graph parse - --diagrams
 	$(BIN)/ull-graph evaluate examples/test.ull
 	@echo "The Link Grammar dictionary is in $(DEMO)/dictionary. Next: docs/tutorial.md"
 

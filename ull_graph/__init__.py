@@ -14,9 +14,13 @@ if TYPE_CHECKING:
     from ull_graph.errors import UllGraphError as UllGraphError
     from ull_graph.grammar.dictionary import read_dictionary as read_dictionary
     from ull_graph.grammar.dictionary import write_dictionary as write_dictionary
+    from ull_graph.grammar.linkage import Linkage as Linkage
+    from ull_graph.grammar.linkage import Parsed as Parsed
+    from ull_graph.grammar.linkage import Ranked as Ranked
     from ull_graph.grammar.model import Grammar as Grammar
     from ull_graph.grammar.parser import Parser as Parser
     from ull_graph.learning.options import LearnOptions as LearnOptions
+    from ull_graph.linking.options import PairOptions as PairOptions
     from ull_graph.progress import Reporter as Reporter
     from ull_graph.progress import reporting as reporting
     from ull_graph.view.diagram import Diagram as Diagram
@@ -29,8 +33,12 @@ _HOMES = {
     "Graph": "api.graph",
     "InputError": "errors",
     "LearnOptions": "learning.options",
+    "Linkage": "grammar.linkage",
+    "PairOptions": "linking.options",
     "Parse": "corpus.corpus",
+    "Parsed": "grammar.linkage",
     "Parser": "grammar.parser",
+    "Ranked": "grammar.linkage",
     "Reporter": "progress",
     "TextOptions": "corpus.text_options",
     "UllGraphError": "errors",

@@ -4,7 +4,7 @@ import os
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Self
 
-from ull_graph.api import editing, experiments, exporting, ingestion, learning, querying, viewing
+from ull_graph.api import editing, experiments, exporting, ingestion, learning, linking, parsing, querying, viewing
 from ull_graph.api import language_model as modelling
 
 if TYPE_CHECKING:
@@ -59,6 +59,7 @@ class Graph:
         return self.store.corpus()
 
     # Each feature is a function of its own module, whose first parameter is the graph.
+    link = linking.link
     ingest = ingestion.ingest
     stats = ingestion.stats
     sources = ingestion.sources
@@ -82,6 +83,10 @@ class Graph:
     rename = editing.rename
     merge = editing.merge
     move = editing.move
+
+    parse = parsing.parse
+    linkages = parsing.linkages
+    evaluate = parsing.evaluate
 
     score = modelling.score
     perplexity = modelling.perplexity

@@ -29,6 +29,9 @@ encoding_option = click.option(
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead of this machine's cores."
 )
+pretokenized_option = click.option(
+    "--pretokenized", is_flag=True, help="The text has one sentence a line, with white space between its tokens."
+)
 keep_case_option = click.option("--keep-case", is_flag=True, help="Do not lower-case the text.")
 
 

@@ -30,7 +30,7 @@ def looks_like_conllu(text: str) -> bool:
     return bool(_ROW.search(text))
 
 
-def read_conllu(path: PathLike, *, keep_case: bool = False, encoding: str = "utf-8") -> Corpus:
+def read_conllu(path: PathLike, *, keep_case: bool | None = False, encoding: str = "utf-8") -> Corpus:
     """The root is linked to the wall, white space inside a form becomes `_`, and PUNCT tokens are `unscored`."""
     words: dict[str, int] = {}
     word_of_form: dict[str, int] = {}

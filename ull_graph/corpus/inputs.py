@@ -28,8 +28,10 @@ _LITTER = {"__macosx", "thumbs.db", "desktop.ini", "icon\r"}
 _peeked: dict[object, IO[bytes]] = {}  # copies of the pipes that `peek` has drained, until they are read
 
 
-def normalize(text: str, keep_case: bool = False) -> str:
-    """The form in which words are stored and looked up."""
+def normalize(text: str, keep_case: bool | None = False) -> str:
+    """The form in which words are stored and looked up. With None, as for text that is written out again, no change."""
+    if keep_case is None:
+        return text
     return unicodedata.normalize("NFC", text if keep_case else text.lower())
 
 

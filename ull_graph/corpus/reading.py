@@ -70,7 +70,9 @@ def parse_files(paths: Paths, encoding: str = "utf-8") -> list[Path]:
     return kept
 
 
-def read_file(path: PathLike, *, keep_case: bool = False, encoding: str = "utf-8", need_links: bool = True) -> Corpus:
+def read_file(
+    path: PathLike, *, keep_case: bool | None = False, encoding: str = "utf-8", need_links: bool = True
+) -> Corpus:
     """One file of parses. One with no link at all is refused as raw text, unless `need_links` is false."""
     found = format_of(path, encoding)
     if found == "text":

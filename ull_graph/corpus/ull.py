@@ -31,7 +31,7 @@ def unbracketed(token: str) -> str:
     return token[1:-1] if len(token) > 2 and token[0] == "[" and token[-1] == "]" else token
 
 
-def read_ull(path: PathLike, *, keep_case: bool = False, encoding: str = "utf-8") -> Corpus:
+def read_ull(path: PathLike, *, keep_case: bool | None = False, encoding: str = "utf-8") -> Corpus:
     parts, loose = [], []
     for first, text in _whole_blocks(path, encoding):
         lines = _Lines(name_of(path), first, text)
@@ -216,7 +216,7 @@ class _Lines:
                 cause = f"word {position} of {where} is {excerpt(tokens[position])}, not {excerpt(row[column + 1])}"
         return InputError(self.file, int(self.numbers[line]), cause)
 
-    def corpus(self, heads: Array, keep_case: bool) -> Corpus:
+    def corpus(self, heads: Array, keep_case: bool | None) -> Corpus:
         found, links = np.flatnonzero(heads), np.flatnonzero(~heads)
         for line in found[self.widths[found] > MAX_SENTENCE][:1]:
             cause = f"the sentence has {self.widths[line]:,} tokens, over the limit of {MAX_SENTENCE:,}"
