@@ -20,6 +20,8 @@ from ull_graph.ragged import Array, distinct_rows
 
 _COARSE = (16, 24, 36)  # numbers of classes
 _FINEST = 128
+_REPEATED_TOKENS = 1_000_000
+_MOST_REPEATS = 5
 _LONGEST = 100  # tokens in one tree
 _TRAINING_LENGTH = 25
 _TRAINING_TOKENS = 300_000
@@ -54,7 +56,10 @@ def _train(corpus: Corpus, seed: int, executor: Executor) -> _Model:
     neighbours = Neighbours.of(corpus)
     fine = min(max(int(len(corpus.tokens) ** 0.5 / 4), _COARSE[0]), _FINEST)
     most = max(np.count_nonzero(neighbours.counts) // 4, 1)  # a class of one word says nothing about it
-    requests = [(min(size, most), seed + number) for number, size in enumerate((*_COARSE, fine))]
+    # Classes found in little text vary with the seed, and cost little, so the traits are averaged over more of them.
+    repeats = min(max(_REPEATED_TOKENS // len(corpus.tokens), 1), _MOST_REPEATS)
+    sizes = (*_COARSE * repeats, fine)
+    requests = [(min(size, most), seed * len(sizes) + number) for number, size in enumerate(sizes)]
     clusterings = []
     with stage("Clustering words", len(requests)) as advance:
         for (size, _), classes in zip(requests, executor.map(word_classes, requests, neighbours), strict=True):
