@@ -27,7 +27,7 @@ def _amount(value: float | None, unit: str) -> str:
 def _row(figure: Figure) -> str:
     peer = _amount(figure.peer_value, figure.unit)
     if figure.peer_value and figure.value and figure.unit == "s":
-        peer += f" ({figure.peer_value / figure.value:.1f} times ours)"
+        peer += f" ({figure.peer_value / figure.value:.3g} times ours)"
     return f"| {figure.name} | {_amount(figure.value, figure.unit)} | {figure.peer} | {peer} | {figure.target} |"
 
 

@@ -74,7 +74,7 @@ def _on_cluster(address: str, function: Callable[..., Result], items: Iterable[A
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise UllGraphError("--scheduler needs Dask: pip install 'ull-graph[dask]'") from None
+        raise UllGraphError("--scheduler needs Dask: pip install 'dask[distributed]'") from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):

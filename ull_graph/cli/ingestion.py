@@ -3,7 +3,14 @@
 import click
 
 from ull_graph.api.graph import Graph
-from ull_graph.cli.common import encoding_option, files_argument, keep_case_option, pass_graph, prints_result
+from ull_graph.cli.common import (
+    encoding_option,
+    files_argument,
+    keep_case_option,
+    pass_graph,
+    prints_result,
+    wants_table,
+)
 
 
 @click.command()
@@ -38,7 +45,11 @@ def stats(graph: Graph, listed: str | None) -> object:
       ull-graph stats --json
       ull-graph stats --sources
     """
-    return graph.sources() if listed == "sources" else graph.grammars() if listed == "grammars" else graph.stats()
+    if listed == "grammars":  # their options are too long for a table
+        return [
+            {k: v for k, v in vars(info).items() if k != "options" or not wants_table()} for info in graph.grammars()
+        ]
+    return graph.sources() if listed == "sources" else graph.stats()
 
 
 @click.command()
