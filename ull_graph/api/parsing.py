@@ -160,7 +160,7 @@ def _read(
     lengths = {"min_length": 1, "max_length": MAX_SENTENCE, "max_token_length": MAX_TOKEN}
     options = replace(TextOptions.of(remembered), keep_case=True, **lengths)  # type: ignore[arg-type]
     if files is not None and text is None:
-        written = read_text(files, options, pretokenized=pretokenized, encoding=encoding)
+        written = read_text(files, options, pretokenized=pretokenized, encoding=encoding, as_written=True)
     elif text is not None and files is None:
         written = tokenize(text, options, pretokenized=pretokenized)
     else:

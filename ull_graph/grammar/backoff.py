@@ -60,7 +60,4 @@ class Backoff:
             probability *= np.where(known[context_at] == context, rests[context_at], 1)
             probability += np.where(events[at] == event, shares[at], 0)
         refunds = np.bincount(owners(starts), self._refunds[symbols // 2], len(categories))
-        return ESC * self._escapes[categories] + refunds - np.bincount(rows, np.log(probability), len(categories))
-
-
-ESC = 1.0
+        return self._escapes[categories] + refunds - np.bincount(rows, np.log(probability), len(categories))

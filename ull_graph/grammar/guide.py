@@ -16,6 +16,7 @@ from ull_graph.grammar.backoff import Backoff
 from ull_graph.grammar.dictionary import lexicon_of
 from ull_graph.grammar.lexicon import Expansion, Lexicon, Sense
 from ull_graph.grammar.link_costs import Features, LinkCosts
+from ull_graph.grammar.link_typing import types_of
 from ull_graph.grammar.model import WALL_CODE, Grammar
 from ull_graph.grammar.pruning import for_export
 from ull_graph.grammar.search import Proposals
@@ -23,8 +24,9 @@ from ull_graph.grammar.tables import disjuncts_from
 from ull_graph.grammar.vocabulary import Vocabulary
 from ull_graph.ragged import Array, owners, starts_of, take_rows
 
-LEAST = 0.01  # probability of a link that is worth trying
-BEAM = 6.0  # how much less likely, in log odds, a set of links may be than the word's likeliest
+_LEAST = 0.02  # probability of a link that is worth trying
+_BEAM = 4.0  # how much less likely, in log odds, a set of links may be than the word's likeliest
+_TEMPER = 0.7  # rival links' odds already reflect each other; at full weight the chart would count that twice
 _MOST_DOUBTS = 7  # links of one word that back-off disjuncts differ in
 _LAST_RESORT = 12.0  # cost of a disjunct that takes any links; it matches only its like
 _ANY = "X"  # a code has two letters or more, so no link type has this name
@@ -34,9 +36,8 @@ _ANY = "X"  # a code has two letters or more, so no link type has this name
 class Weights:
     """How the parts of a linkage's cost are weighed. The default learner picks them on held-out sentences."""
 
-    rules: float = 0.5  # times the disjunct costs
-    link: float = 0.0  # added for each link: more gives fewer cycles
-    sharpness: float = 1.0  # times the link costs' scores, before they become probabilities
+    rules: float  # times the disjunct costs
+    link: float  # added for each link: more gives fewer cycles
 
 
 class Guide:
@@ -48,12 +49,8 @@ class Guide:
         rules = [grammar.by_code[code].rule if code in grammar.by_code else None for code in codes]
         self._backoff = Backoff(rules, ["@" + _ANY, _ANY + _ANY, *(kind.name for kind in grammar.link_types)])
         self.names: Sequence[str] = self._backoff.names
-        number = {code: k for k, code in enumerate(codes)}
-        self._types = np.ones((len(codes), len(codes)), np.int64)  # 1 is the type of the pairs never seen linked
-        for k, kind in enumerate(grammar.link_types, 2):
-            for left, right in kind.pairs:
-                if left in number and right in number:
-                    self._types[number[left], number[right]] = k
+        pairs = np.indices((len(codes), len(codes))).reshape(2, -1).T
+        self._types = types_of(grammar.link_types, codes, pairs).reshape(len(codes), -1) + 2  # 1 if never seen linked
 
     def weighed(self, weights: Weights) -> "Guide":
         other = copy(self)
@@ -79,16 +76,17 @@ class Guide:
     def propose(self, corpus: Corpus) -> Proposals:
         cycles = self._grammar.options["cycles"]
         features = Features.of(corpus.token_starts, self._vocabulary.traits(corpus.words)[corpus.tokens])
-        sentences, links, p = self._costs.probabilities(features, cycles=cycles, sharpness=self.weights.sharpness)
-        kept = (p > LEAST) | (links[:, 1] - links[:, 0] == 1)  # neighbours can always be linked, so all sentences can
+        sentences, links, p = self._costs.probabilities(features, cycles=cycles)
+        kept = (p > _LEAST) | (links[:, 1] - links[:, 0] == 1)  # neighbours can always be linked, so all sentences can
         likely, p = corpus.with_links(sentences[kept], links[kept]), p[kept].clip(1e-4, 1 - 1e-4)
-        link_costs = np.log((1 - p) / p) + self.weights.link
+        log_odds = np.log((1 - p) / p) + self.weights.link
+        link_costs = _TEMPER * log_odds
 
         main, sense_costs = self._vocabulary.main_senses(corpus.words)
         categories = np.append(main[corpus.tokens], np.full(len(corpus), len(self._types) - 1))
         types = self._types[tuple(categories[likely.link_tokens].T)]
         connectors = connectors_of(likely)
-        holders, ends, starts = _link_sets(connectors.starts, link_costs[connectors.link])
+        holders, ends, starts = _link_sets(connectors.starts, log_odds[connectors.link])
         symbols = 2 * types[connectors.link[ends]] + connectors.rightward[ends]
         costs = self._backoff.costs(categories[holders], symbols, starts)
         costs += np.append(sense_costs[corpus.tokens], np.zeros(len(corpus)))[holders]
@@ -117,7 +115,7 @@ def _link_sets(starts: Array, costs: Array) -> tuple[Array, Array, Array]:
     rows, changed, spent = np.arange(len(sizes)), np.zeros(len(sizes), np.int64), np.zeros(len(sizes))
     for rank in range(_MOST_DOUBTS):
         more = spent + doubt[order.take(starts[rows] + rank, mode="clip")]
-        grows = (sizes[rows] > rank) & (more < BEAM)
+        grows = (sizes[rows] > rank) & (more < _BEAM)
         rows, spent = np.append(rows, rows[grows]), np.append(spent, more[grows])
         changed = np.append(changed, changed[grows] | 1 << rank)
     members, bounds = take_rows(starts, rows)

@@ -68,6 +68,7 @@ _MOST_BETWEEN = 10  # words under a link that are looked at: the nearest to each
 _FEATURES = len(_TEMPLATES) + len(_BETWEEN) * _MOST_BETWEEN
 _PAIRS, _UNDER = len(_TEMPLATES), len(_BETWEEN)
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+_SHARED = 0.5  # how much a link's error in one role teaches the other roles
 _STEP = 1 / 40  # of a stored weight
 
 
@@ -138,7 +139,7 @@ def _slot(key: np.uint64, rows: int) -> np.uint64:
 
 
 @kernel
-def _probabilities(table: Array, f: Features, w: _Work, sentence: int, cycles: bool, sharpness: float) -> int:
+def _probabilities(table: Array, f: Features, w: _Work, sentence: int, cycles: bool) -> int:
     """Fill `w.slots` and `w.scores` for one sentence. Returns its number of words."""
     first, rows = f.starts[sentence], len(table)
     n = f.starts[sentence + 1] - first
@@ -169,8 +170,8 @@ def _probabilities(table: Array, f: Features, w: _Work, sentence: int, cycles: b
                     leftward + table[row, 1],
                     closing + table[row, 2],
                 )
-            w.scores[0, i, j], w.scores[1, i, j] = sharpness * rightward, sharpness * leftward
-            w.scores[CLOSING, i, j] = sharpness * closing if cycles else -np.inf
+            w.scores[0, i, j], w.scores[1, i, j] = rightward, leftward
+            w.scores[CLOSING, i, j] = closing if cycles else -np.inf
     to_probabilities(w.scores, w.planes, n)
     return n
 
@@ -194,7 +195,7 @@ def _learn(table: Array, w: _Work, n: int, links: Array, rate: float) -> None:
             closing = w.target[2, i, j] - w.scores[2, i, j]
             squares = np.float32(rightward**2 + leftward**2 + closing**2)
             if squares > 4e-4:
-                shared, slots = SHARE * (rightward + leftward + closing), w.slots[i, j]
+                shared, slots = _SHARED * (rightward + leftward + closing), w.slots[i, j]
                 for k in range(slots[_FEATURES]):
                     row = np.uint32(slots[k])
                     table[row, ROLES] += squares
@@ -202,9 +203,6 @@ def _learn(table: Array, w: _Work, n: int, links: Array, rate: float) -> None:
                     table[row, 0] += step * np.float32(rightward + shared)
                     table[row, 1] += step * np.float32(leftward + shared)
                     table[row, 2] += step * np.float32(closing + shared)
-
-
-SHARE = 0.5
 
 
 @entry
@@ -215,14 +213,13 @@ def _run(
     links: Array,
     starts: Array,
     cycles: bool,
-    sharpness: float,
     rate: float,
     out: Array,
 ) -> None:
     """With a `rate`, learn from `links`. With none, write every pair's probability to `out`."""
     written = 0
     for sentence in range(len(f.starts) - 1):
-        n = _probabilities(table, f, w, sentence, cycles, sharpness)
+        n = _probabilities(table, f, w, sentence, cycles)
         if rate:
             _learn(table, w, n, links[starts[sentence] : starts[sentence + 1]], rate)
             continue
@@ -239,9 +236,9 @@ class LinkCosts:
         self.table = table
 
     @classmethod
-    def untrained(cls, bits: int, prior: float = 1.0) -> "LinkCosts":
+    def untrained(cls, bits: int) -> "LinkCosts":
         table = np.zeros((1 << bits, ROLES + 1), np.float32)
-        table[:, ROLES] = prior
+        table[:, ROLES] = 1
         return cls(table)
 
     @classmethod
@@ -257,13 +254,13 @@ class LinkCosts:
         return zlib.compress(stored.round().clip(-127, 127).astype(np.int8).tobytes(), 1)
 
     def train(self, features: Features, corpus: Corpus, *, cycles: bool, rate: float) -> None:
-        _run(self.table, features, _work(features), corpus.links, corpus.link_starts, cycles, 1.0, rate, np.empty(0))
+        _run(self.table, features, _work(features), corpus.links, corpus.link_starts, cycles, rate, np.empty(0))
 
-    def probabilities(self, features: Features, *, cycles: bool, sharpness: float = 1.0) -> tuple[Array, Array, Array]:
+    def probabilities(self, features: Features, *, cycles: bool) -> tuple[Array, Array, Array]:
         """For every pair of positions in every sentence, in order: the sentence, the pair, and a link's probability."""
         sizes = np.diff(features.starts)
         pairs = {size: np.column_stack(np.triu_indices(size, 1)).astype(np.int32) for size in set(sizes.tolist())}
         links = np.concatenate([pairs[size] for size in sizes.tolist()])
         out = np.empty(len(links))
-        _run(self.table, features, _work(features), links, features.starts, cycles, sharpness, 0.0, out)
+        _run(self.table, features, _work(features), links, features.starts, cycles, 0.0, out)
         return np.repeat(np.arange(len(sizes)), sizes * (sizes - 1) // 2), links, out

@@ -61,6 +61,7 @@ class LinkType:
     count: int = 0
     max_length: int | None = None  # the farthest that the exported dictionary lets it reach
     pair_counts: tuple[int, ...] = ()  # links of each of `pairs`
+    pair_places: tuple[int, ...] = ()  # bits: the places where each pair takes this type (`link_typing`); empty is all
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from ull_graph.errors import UllGraphError
 from ull_graph.grammar.model import Grammar, Rule
 from ull_graph.ragged import starts_of
 
-_PER_CATEGORY = 170  # disjuncts, on average, in a default grammar's dictionary
+_PER_CATEGORY = 280  # disjuncts, on average, in a default grammar's dictionary
 
 
 def for_export(grammar: Grammar, size: int | None = None) -> Grammar:
@@ -32,9 +32,10 @@ def for_export(grammar: Grammar, size: int | None = None) -> Grammar:
 
 
 def _with_best(grammar: Grammar, ruled: list[tuple[str, Rule]], size: int) -> Grammar:
+    """A disjunct is worth more the commoner it is, overall and in its category, and the less it costs."""
     worths = []
     for _, rule in ruled:
-        worth = np.log(np.maximum(rule.counts, 1)) - COSTW * np.array(rule.costs) - GAM * np.log(sum(rule.counts) + 1)
+        worth = np.log(np.maximum(rule.counts, 1)) - 0.3 * np.array(rule.costs) - 0.5 * np.log(sum(rule.counts) + 1)
         worth[worth.argmax()] = np.inf
         worths.append(worth.round(6))
     kept = np.zeros(sum(map(len, worths)), bool)
@@ -46,7 +47,3 @@ def _with_best(grammar: Grammar, ruled: list[tuple[str, Rule]], size: int) -> Gr
             *(tuple(column[row] for row in rows) for column in (rule.disjuncts, rule.counts, rule.costs))
         )
     return replace(grammar, categories=tuple(replace(c, rule=rules.get(c.code)) for c in grammar.categories))
-
-
-COSTW = 0
-GAM = 0.8

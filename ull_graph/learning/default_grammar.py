@@ -1,7 +1,9 @@
 """The default learner's grammar for one set of categories: members, shapes, link types, rules and the tree."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
+from hashlib import blake2b
 
 import numpy as np
 from scipy import sparse
@@ -9,16 +11,16 @@ from scipy import sparse
 from ull_graph.corpus.corpus import Corpus
 from ull_graph.grammar.model import WALL_CODE, Category, Grammar, Member, Shape, codes
 from ull_graph.learning import word_classes
-from ull_graph.learning.link_types import cluster_link_types
+from ull_graph.learning.link_types import cluster_link_types, keep_link_types
 from ull_graph.learning.linkages import has_cycles
-from ull_graph.learning.rules import induce_rules
+from ull_graph.learning.rules import Typing, induce_rules
 from ull_graph.learning.senses import find_senses, tag_senses
 from ull_graph.learning.tree import assemble, merges_by_links, relabel
 from ull_graph.learning.word_classes import Contexts
 from ull_graph.ragged import Array
 
 METHOD = "default"
-_LENGTH_SHARE = 0.97  # of a link type's links, within the length that the dictionary allows it
+_LENGTH_SHARE = 0.99  # of a link type's links, within the length that the dictionary allows it
 
 
 def new_grammar(linkages: Corpus, count: int, seed: int) -> Grammar:
@@ -28,7 +30,7 @@ def new_grammar(linkages: Corpus, count: int, seed: int) -> Grammar:
     contexts = Contexts.of(linkages, labels, len(names))
     shares = find_senses(linkages, labels, contexts, seed)
     tags = tag_senses(linkages, shares, contexts)
-    type_names = cluster_link_types(linkages, tags, names, round(TYPES * len(names) ** 0.5), seed)
+    typing = cluster_link_types(linkages, tags, names, round(10 + 0.55 * len(tags) ** (1 / 3)), seed)
     shapes = word_classes.unknown_shapes(linkages, labels)
     leaves = [
         Category(code, code, shapes=tuple(Shape(pattern, cost) for pattern, label, cost in shapes if label == k))
@@ -39,11 +41,13 @@ def new_grammar(linkages: Corpus, count: int, seed: int) -> Grammar:
     tree = assemble(
         [*leaves, Category(WALL_CODE, WALL_CODE, "the left wall")], merges_by_links(linkages, tags, len(names))
     )
-    return _filled(Grammar(tree, (), method=METHOD, options=options), names, linkages, labels, tags, type_names)
+    return _filled(Grammar(tree, (), method=METHOD, options=options), names, linkages, labels, tags, typing)
 
 
 def refilled(grammar: Grammar, linkages: Corpus, *, new_words: bool = True) -> Grammar:
     """The grammar's words, where they are, with any `new_words` placed and all counts and rules from `linkages`."""
+    if grammar.options.get("basis") == _basis(grammar, linkages):
+        return grammar
     names, ids = [leaf.code for leaf in grammar.leaves], {word: k for k, word in enumerate(linkages.words)}
     entries = [(ids[m.word], k, m.cost) for k, leaf in enumerate(grammar.leaves) for m in leaf.members if m.word in ids]
     words, categories, costs = np.array(entries).reshape(-1, 3).T
@@ -54,23 +58,34 @@ def refilled(grammar: Grammar, linkages: Corpus, *, new_words: bool = True) -> G
     new = np.flatnonzero((labels < 0) & new_words)
     if len(new):
         labels = word_classes.classify(linkages, labels, new, len(names))
-    places = (np.append(words, new), np.append(categories, labels[new]))
-    shares = sparse.csr_array((np.append(np.exp(-costs), np.ones(len(new))), places), shape=(len(ids), len(names)))
+    cells = (np.append(words, new), np.append(categories, labels[new]))
+    shares = sparse.csr_array((np.append(np.exp(-costs), np.ones(len(new))), cells), shape=(len(ids), len(names)))
+    placed = np.append(labels[linkages.tokens] >= 0, True)[linkages.link_tokens].all(axis=1)
+    linkages = linkages.keep_links(placed)
     tags = tag_senses(linkages, shares, Contexts.of(linkages, labels, len(names)))
-    type_names = {pair: kind.name for kind in grammar.link_types for pair in kind.pairs}
-    return _filled(grammar, names, linkages, labels, tags, type_names)
+    typing = keep_link_types(linkages, tags, names, grammar.link_types)
+    return _filled(grammar, names, linkages, labels, tags, typing)
 
 
 def _filled(
-    grammar: Grammar, names: Sequence[str], linkages: Corpus, labels: Array, tags: Array, type_names: dict
+    grammar: Grammar, names: Sequence[str], linkages: Corpus, labels: Array, tags: Array, typing: Typing
 ) -> Grammar:
-    induced = induce_rules(linkages, tags, names, type_names=type_names, length_share=_LENGTH_SHARE)
+    induced = induce_rules(linkages, tags, names, typing=typing, length_share=_LENGTH_SHARE)
     members = dict(zip(names, _members(linkages, labels, tags, len(names)), strict=True))
     categories = (
         replace(c, members=members.get(c.code, ()), rule=induced.rules.get(c.code)) for c in grammar.categories
     )
     options = {**grammar.options, "cost_shift": induced.shift, "cycles": has_cycles(linkages)}
-    return replace(grammar, categories=relabel(categories), link_types=induced.link_types, options=options)
+    grammar = replace(grammar, categories=relabel(categories), link_types=induced.link_types)
+    return replace(grammar, options=options | {"basis": _basis(grammar, linkages)})
+
+
+def _basis(grammar: Grammar, linkages: Corpus) -> str:
+    """A digest of what the rules follow from. Tagging senses again would shift a few tokens even if nothing changed."""
+    digest = blake2b(json.dumps([linkages.words, [(leaf.code, leaf.members) for leaf in grammar.leaves]]).encode())
+    for array in (linkages.tokens, linkages.token_starts, linkages.links, linkages.link_starts):
+        digest.update(array.tobytes())
+    return digest.hexdigest()[:16]
 
 
 def _members(corpus: Corpus, labels: Array, tags: Array, count: int) -> list[tuple[Member, ...]]:
@@ -84,6 +99,3 @@ def _members(corpus: Corpus, labels: Array, tags: Array, count: int) -> list[tup
     for word, category, frequency, cost in zip(*(a.tolist() for a in (words, categories, counts, costs)), strict=True):
         members[category].append(Member(corpus.words[word], frequency, cost))
     return [tuple(sorted(group, key=lambda member: (-member.frequency, member.word))) for group in members]
-
-
-TYPES = 4.5

@@ -1,41 +1,71 @@
-"""Link types that each join many pairs of categories, as a hand-written dictionary's S joins any noun to any verb."""
+"""Link types that each join many pairs of categories, as a hand-written dictionary's S joins any noun to any verb.
+
+What is clustered is a pair of categories in one place (see `grammar.link_typing`). Such units go together when they
+share a category and stand alike in its disjuncts, so that one disjunct with their type replaces a disjunct for each.
+"""
 
 from collections.abc import Sequence
+from string import ascii_uppercase
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from ull_graph.corpus.corpus import Corpus
-from ull_graph.corpus.disjuncts import connectors_of
-from ull_graph.grammar.model import WALL_CODE
+from ull_graph.grammar.link_typing import PLACES, places_of, types_of
+from ull_graph.grammar.model import WALL_CODE, LinkType
 from ull_graph.learning.exchange import exchange
-from ull_graph.learning.rules import Pair
-from ull_graph.ragged import Array, owners
+from ull_graph.learning.rules import Typing
+from ull_graph.learning.word_classes import count_matrix
+from ull_graph.ragged import Array
 
-_PLACES = 12
+_LENGTHS = (2, 3, 5)  # where the buckets of link length start
 
 
-def cluster_link_types(corpus: Corpus, tags: Array, codes: Sequence[str], count: int, seed: int) -> dict[Pair, str]:
-    """Give each linked pair of categories one of `count` types, named after its commonest pair.
+class _Units(NamedTuple):
+    ends: Array  # (units, 2) categories
+    places: Array
+    of_link: Array
+    features: sparse.csr_array
 
-    Pairs go together when they share a category and stand in the same place in its disjuncts, so that one disjunct
-    with their type can replace a disjunct for each.
-    """
+
+def _units(corpus: Corpus, tags: Array, count: int) -> _Units:
+    """`count` is the number of categories with the wall's, which is last. Every linked token has a tag."""
+    lefts, rights = corpus.link_tokens.T
+    with_wall, places, size = np.append(tags, count - 1).astype(np.int64), places_of(corpus), len(tags) + 1
+    keys, of_link = np.unique((with_wall[lefts] * count + with_wall[rights]) * PLACES + places, return_inverse=True)
+    # At each end: its category, the link's place there, and how many links leave on the word's other side.
+    behind = np.bincount(rights, minlength=size).clip(0, 2)[lefts]
+    ahead = np.bincount(lefts + 1, minlength=size).clip(0, 2)[rights + 1]
+    features = [
+        count_matrix(of_link, 12 * with_wall[lefts] + places // 4 + 4 * behind, (len(keys), 12 * count)),
+        count_matrix(of_link, 12 * with_wall[rights] + places % 4 + 4 * ahead, (len(keys), 12 * count)),
+        count_matrix(of_link, np.digitize(np.diff(corpus.links)[:, 0], _LENGTHS), (len(keys), len(_LENGTHS) + 1)),
+    ]
+    ends = np.column_stack(np.divmod(keys // PLACES, count))
+    return _Units(ends, keys % PLACES, of_link, sparse.hstack(features, format="csr"))
+
+
+def cluster_link_types(corpus: Corpus, tags: Array, codes: Sequence[str], count: int, seed: int) -> Typing:
+    """At most `count` types, each named after the commonest pair that it joins."""
     codes = [*codes, WALL_CODE]
-    ends = np.append(tags, len(codes) - 1).astype(np.int64)[corpus.link_tokens]
-    pairs, pair_of_link, weights = np.unique(ends @ [len(codes), 1], return_inverse=True, return_counts=True)
+    units = _units(corpus, tags, len(codes))
+    weights = np.bincount(units.of_link)
+    types = exchange(sparse.csr_array((len(weights),) * 2), weights, count, seed, features=units.features)
+    names: dict[int, str] = {}
+    for unit in np.argsort(-weights, kind="stable"):
+        if types[unit] not in names:
+            stem = "".join(codes[end] for end in units.ends[unit])
+            spellings = (stem + letter for letter in ("", *ascii_uppercase[1:]))  # a pair has fewer than 26 places
+            names[types[unit]] = next(name for name in spellings if name not in names.values())
+    return Typing([names[k] for k in range(len(names))], types[units.of_link], units.places[units.of_link])
 
-    connectors = connectors_of(corpus)
-    holder, rightward = owners(connectors.starts), connectors.rightward
-    half = 2 * holder.astype(np.int64) + rightward
-    sizes, follows = np.bincount(half, minlength=2 * len(connectors.starts)), np.diff(half, prepend=-1, append=-1) == 0
-    place = follows[:-1] + 2 * follows[1:] + 4 * sizes[half ^ 1].clip(0, 2)  # nearer, farther, and the other side
-    contexts = (2 * ends[connectors.link, 1 - rightward] + rightward) * _PLACES + place
-    lengths = 2 * len(codes) * _PLACES + np.digitize(corpus.links[:, 1] - corpus.links[:, 0], (2, 3, 5))
-    rows, columns = np.append(pair_of_link[connectors.link], pair_of_link), np.append(contexts, lengths)
-    features = sparse.csr_array((np.ones(len(rows), np.int32), (rows, columns)))
 
-    types = exchange(sparse.csr_array((len(pairs), len(pairs))), weights, count, seed, features=features)
-    spelled = [(codes[pair // len(codes)], codes[pair % len(codes)]) for pair in pairs.tolist()]
-    names = {types[k]: "".join(spelled[k]) for k in np.argsort(weights, kind="stable")}
-    return {pair: names[link_type] for pair, link_type in zip(spelled, types, strict=True)}
+def keep_link_types(corpus: Corpus, tags: Array, codes: Sequence[str], link_types: Sequence[LinkType]) -> Typing:
+    """The types that the links had. A new pair of categories takes the type that it is most like."""
+    units = _units(corpus, tags, len(codes) + 1)
+    types = types_of(link_types, [*codes, WALL_CODE], units.ends, units.places)
+    old, new = np.flatnonzero(types >= 0), np.flatnonzero(types < 0)
+    seen = (count_matrix(types[old], old, (len(link_types), len(types))) @ units.features).toarray() + 0.01
+    types[new] = (units.features[new] @ np.log(seen / seen.sum(axis=1, keepdims=True)).round(6).T).argmax(axis=1)
+    return Typing([kind.name for kind in link_types], types[units.of_link], units.places[units.of_link])

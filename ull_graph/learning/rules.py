@@ -2,15 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ull_graph.corpus.corpus import Corpus
 from ull_graph.corpus.disjuncts import connectors_of
+from ull_graph.grammar.link_typing import PLACES
 from ull_graph.grammar.model import WALL_CODE, LinkType, Rule
 from ull_graph.ragged import Array, distinct_rows, owners, starts_of, take_rows
 
-Pair = tuple[str, str]
+
+class Typing(NamedTuple):
+    """A type for each link of a corpus."""
+
+    names: Sequence[str]
+    types: Array  # (links,) indices into `names`
+    places: Array | None = None  # (links,) as in `grammar.link_typing`, if the types depend on them
 
 
 @dataclass(frozen=True)
@@ -25,18 +33,17 @@ def induce_rules(
     tags: Array,
     codes: Sequence[str],
     *,
-    type_names: Mapping[Pair, str] | None = None,
-    connector_cost: float = 0.0,
+    typing: Typing | None = None,
     length_share: float | None = None,
 ) -> Induced:
     """Read each token's disjunct off its links, and pool the disjuncts by category.
 
     `tags` is (tokens,), an index into `codes` or -1; links to a token tagged -1 are dropped. Wall links, if the
-    corpus has any, give a rule under `WALL_CODE`. A pair of categories missing from `type_names` gets a link type
-    of its own, named by the two codes joined.
+    corpus has any, give a rule under `WALL_CODE`. Without a `typing`, which needs every linked token tagged, each
+    pair of categories is a link type, named by the two codes joined.
 
     A disjunct costs -log P(disjunct | category). That pays for each link at both of its ends, so each end gets
-    half of -log P(link type) back, and is charged `connector_cost`. One shift makes the least cost zero.
+    half of -log P(link type) back. One shift makes the least cost zero.
     With `length_share`, each link type is limited to the length that covers that share of its links.
     """
     codes = [*codes, WALL_CODE]
@@ -45,7 +52,7 @@ def induce_rules(
     corpus = corpus.keep_links((with_wall[corpus.link_tokens] >= 0).all(axis=1))
     if not len(corpus.links):
         return Induced({}, ())
-    types, link_types = _link_types(with_wall[corpus.link_tokens], codes, type_names or {})
+    types, link_types = _link_types(with_wall[corpus.link_tokens] @ [len(codes), 1], codes, typing)
     if length_share:
         link_types = _limited(link_types, types, corpus.links[:, 1] - corpus.links[:, 0], length_share)
 
@@ -59,7 +66,7 @@ def induce_rules(
 
     flat, starts = take_rows(connectors.starts, example_rows)
     symbols = symbols[flat]
-    refunds = 0.5 * np.log(np.bincount(types) / len(types)) + connector_cost
+    refunds = 0.5 * np.log(np.bincount(types) / len(types))
     costs = np.log(np.bincount(categories, counts)[categories] / counts)
     costs += np.bincount(owners(starts), refunds[symbols // 2], len(example_rows))[disjuncts]
     shift = round(-float(costs.min()), 2)
@@ -78,22 +85,34 @@ def induce_rules(
     return Induced(rules, link_types, shift)
 
 
-def _link_types(ends: Array, codes: Sequence[str], names: Mapping[Pair, str]) -> tuple[Array, tuple[LinkType, ...]]:
-    """Each link's type, and the types in use. `ends` is (links, 2), indices into `codes`."""
-    keys, pair_of_link = np.unique(ends[:, 0] * len(codes) + ends[:, 1], return_inverse=True)
-    pairs = [(codes[key // len(codes)], codes[key % len(codes)]) for key in keys.tolist()]
-    # Padding keeps AB + CDE apart from ABC + DE. No code starts with I, so the padding cannot be misread.
-    width = max((len(code) for code in codes if code != WALL_CODE), default=0)
-    named = [names.get(pair) or pair[0] + pair[1].rjust(width, "I") for pair in pairs]
-    grouped: dict[str, dict[Pair, int]] = {name: {} for name in sorted(named)}
-    for pair, name, count in sorted(zip(pairs, named, np.bincount(pair_of_link).tolist(), strict=True)):
-        grouped[name][pair] = count
-    number = {name: k for k, name in enumerate(grouped)}
-    types = np.array([number[name] for name in named])[pair_of_link]
-    return types, tuple(
-        LinkType(name, tuple(counts), sum(counts.values()), pair_counts=tuple(counts.values()))
-        for name, counts in grouped.items()
-    )
+def _link_types(pairs: Array, codes: Sequence[str], typing: Typing | None) -> tuple[Array, tuple[LinkType, ...]]:
+    """Each link's type, and the types in use, by name. `pairs` is (links,): left code * len(codes) + right code."""
+    if typing is None:
+        keys, types = np.unique(pairs, return_inverse=True)
+        # Padding keeps AB + CDE apart from ABC + DE. No code starts with I, so the padding cannot be misread.
+        width = max((len(code) for code in codes if code != WALL_CODE), default=0)
+        typing = Typing(
+            [codes[k // len(codes)] + codes[k % len(codes)].rjust(width, "I") for k in keys.tolist()], types
+        )
+    placed = typing.places is not None
+    units = (typing.types.astype(np.int64) * len(codes) ** 2 + pairs) * PLACES + (typing.places if placed else 0)
+    grouped: dict[int, dict[tuple[str, str], list[int]]] = {}
+    for unit, count in zip(*(column.tolist() for column in np.unique(units, return_counts=True)), strict=True):
+        link_type, pair = divmod(unit // PLACES, len(codes) ** 2)
+        tally = grouped.setdefault(link_type, {}).setdefault(
+            (codes[pair // len(codes)], codes[pair % len(codes)]), [0, 0]
+        )
+        tally[0] += count
+        tally[1] |= 1 << unit % PLACES
+    used = sorted(grouped, key=typing.names.__getitem__)
+    link_types = []
+    for link_type in used:
+        joined = tuple(sorted(grouped[link_type]))
+        counts, masks = zip(*map(grouped[link_type].__getitem__, joined), strict=True)
+        link_types.append(LinkType(typing.names[link_type], joined, sum(counts), None, counts, masks if placed else ()))
+    renumbered = np.zeros(len(typing.names), np.int64)
+    renumbered[used] = np.arange(len(used))
+    return renumbered[typing.types], tuple(link_types)
 
 
 def _limited(link_types: Sequence[LinkType], types: Array, lengths: Array, share: float) -> tuple[LinkType, ...]:
