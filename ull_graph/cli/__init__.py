@@ -1,5 +1,7 @@
 """The command line. Each module here lists its commands in `COMMANDS`; a command is one call of the API."""
 
+import atexit
+import gc
 import os
 import pkgutil
 import sys
@@ -77,4 +79,7 @@ def main() -> None:
     # Idle BLAS threads spin, and take the cores from the package's own threads.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    # A command makes many objects that last and few cycles, so looking for garbage, now or at exit, is wasted time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     cli(prog_name="ull-graph")

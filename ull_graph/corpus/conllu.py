@@ -1,98 +1,98 @@
 """The CoNLL-U reader. It keeps syntactic words and the basic tree, not multiword tokens or empty nodes."""
 
 import re
-from array import array
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ull_graph.corpus.corpus import Corpus
-from ull_graph.corpus.inputs import MAX_SENTENCE, MAX_TOKEN, PathLike, excerpt, name_of, normalize, numbered_lines
+from ull_graph.corpus.fields import Fields
+from ull_graph.corpus.inputs import MAX_SENTENCE, MAX_TOKEN, PathLike, excerpt, name_of, normalize, text_chunks
 from ull_graph.errors import InputError
-from ull_graph.ragged import owners, starts_of
+from ull_graph.ragged import Array, owners
 
 _COLUMNS = 10
-_NOT_A_WORD = re.compile(r"[0-9]+[-.][0-9]+")
-_POSITIONS = {str(position): position for position in range(MAX_SENTENCE + 1)}
-_ROW = re.compile(r"^ *1(\t[^\t\n]+){5}\t *([0-9]+|_) *\t|^ *1( +\S+){5} +([0-9]+|_)( +\S+){2} +(_|\S+=\S+) *$", re.M)
-
-
-@dataclass
-class _Sentence:
-    forms: list[str] = field(default_factory=list)
-    tags: list[str] = field(default_factory=list)
-    heads: list[int] = field(default_factory=list)  # -1 for `_`
-    lines: list[int] = field(default_factory=list)
-
-
-def looks_like_conllu(text: str) -> bool:
-    return bool(_ROW.search(text))
+_ID, _FORM, _UPOS, _HEAD = 0, 1, 3, 6
+_COMMENT, _NO_HEAD, _NOT_A_WORD, _WRONG = -1, -2, -3, -4  # what an ID or a HEAD may be, apart from a position
+_SPACE = re.compile(r"\s")
+_RANGE_OR_DECIMAL = re.compile(r"[0-9]+[-.][0-9]+")
 
 
 def read_conllu(path: PathLike, *, keep_case: bool | None = False, encoding: str = "utf-8") -> Corpus:
     """The root is linked to the wall, white space inside a form becomes `_`, and PUNCT tokens are `unscored`."""
     words: dict[str, int] = {}
-    word_of_form: dict[str, int] = {}
-    tokens, heads, lengths, punctuation = array("i"), array("i"), array("i"), bytearray()
-    for sentence in _sentences(path, encoding):
-        for form, line in zip(sentence.forms, sentence.lines, strict=True):
-            if form not in word_of_form:
-                word = normalize(re.sub(r"\s", "_", form.strip() or form), keep_case)
-                if not 0 < len(word) <= MAX_TOKEN:
-                    cause = f"the FORM has {len(word):,} characters; it needs 1, and the limit is {MAX_TOKEN:,}"
-                    raise InputError(name_of(path), line, cause)
-                word_of_form[form] = words.setdefault(word, len(words))
-            tokens.append(word_of_form[form])
-        heads.extend(sentence.heads)
-        lengths.append(len(sentence.forms))
-        punctuation.extend([tag == "PUNCT" for tag in sentence.tags])
-    starts = starts_of(np.array(lengths, np.int32))
+
+    def number_of(form: str) -> int:
+        word = normalize(_SPACE.sub("_", form), keep_case)
+        return words.setdefault(word, len(words)) if 0 < len(word) <= MAX_TOKEN else _WRONG
+
+    parts = [np.empty((5, 0), np.int32)]
+    for rows in _rows(path, encoding):
+        tokens = rows.column(_FORM, number_of)
+        rows.refuse(tokens == _WRONG, _FORM, f"the FORM {{}} is empty, or over the limit of {MAX_TOKEN:,} characters")
+        heads = rows.column(_HEAD, _position)
+        wrong = ((heads < 0) & (heads != _NO_HEAD)) | (heads == rows.ids)
+        rows.refuse(wrong, _HEAD, "the HEAD {} is not the ID of another word, 0 or _")
+        punctuation = rows.column(_UPOS, lambda tag: tag.upper() == "PUNCT")
+        parts.append(np.array((rows.numbers, rows.ids, tokens, heads, punctuation), np.int32))
+    lines, ids, tokens, heads, punctuation = np.concatenate(parts, axis=1)
+
+    def refuse(wrong: Array, cause: Callable[[int], str]) -> None:
+        for row in np.flatnonzero(wrong)[:1]:
+            raise InputError(name_of(path), int(lines[row]), cause(int(row)))
+
+    # A sentence starts at ID 1, so blank lines are not needed.
+    due = np.append(0, ids)[:-1] + 1
+    refuse((ids != due) & (ids != 1), lambda row: f"the ID is '{ids[row]}' where {due[row]} was due")
+    refuse(ids > MAX_SENTENCE, lambda row: f"the sentence is over the limit of {MAX_SENTENCE:,} tokens")
+    starts = np.append(np.flatnonzero(ids == 1), len(ids))
     sentences = owners(starts)
-    ends = np.column_stack((np.array(heads, np.int32), np.arange(len(tokens)) - starts[sentences] + 1))
-    linked = np.array(heads, np.int32) >= 0
-    corpus = Corpus.plain(tuple(words), np.array(tokens, np.int32), starts).with_links(sentences[linked], ends[linked])
-    return replace(corpus, unscored=np.array(punctuation, bool))
+    lengths = np.diff(starts)[sentences]
+    refuse(heads > lengths, lambda row: f"the HEAD {heads[row]} is outside the sentence of {lengths[row]} words")
+    corpus = Corpus.plain(tuple(words), tokens.copy(), starts)
+    corpus = corpus.with_links(sentences[heads >= 0], np.column_stack((heads, ids))[heads >= 0])
+    return replace(corpus, unscored=punctuation.astype(bool))
 
 
 def read_tags(path: PathLike, *, encoding: str = "utf-8") -> list[str]:
     """The universal part of speech of each token of `read_conllu`."""
-    return [tag for sentence in _sentences(path, encoding) for tag in sentence.tags]
+    columns = (rows.fields.encoded(rows.starts + _UPOS) for rows in _rows(path, encoding))
+    return [tags[index].strip() for tags, indices in columns for index in indices.tolist()]
 
 
-def _sentences(path: PathLike, encoding: str) -> Iterator[_Sentence]:
-    """A sentence starts at ID 1, so blank lines are not needed."""
-    file, sentence = name_of(path), _Sentence()
-    for number, line in numbered_lines(path, encoding):
-        line = line.strip()
-        if not line or line[0] == "#":
-            continue
-        row = line.split("\t")
-        if len(row) != _COLUMNS and len(row := line.split()) != _COLUMNS:
-            found = line.count("\t") + 1
-            raise InputError(file, number, f"a CoNLL-U line has {_COLUMNS} columns between tabs; this one has {found}")
-        position, head = _POSITIONS.get(row[0].strip()), row[6].strip()
-        if position is None and _NOT_A_WORD.fullmatch(row[0].strip()):
-            continue
-        if position == 1 and sentence.forms:
-            yield _checked(file, sentence)
-            sentence = _Sentence()
-        if position != len(sentence.forms) + 1:
-            if len(sentence.forms) == MAX_SENTENCE:
-                raise InputError(file, number, f"the sentence is over the limit of {MAX_SENTENCE:,} tokens")
-            raise InputError(file, number, f"the ID is {excerpt(row[0])} where {len(sentence.forms) + 1} was due")
-        if head != "_" and _POSITIONS.get(head, position) == position:
-            raise InputError(file, number, f"the HEAD {excerpt(head)} is not the ID of another word, 0 or _")
-        sentence.forms.append(row[1])
-        sentence.tags.append(row[3].strip().upper())
-        sentence.heads.append(_POSITIONS.get(head, -1))
-        sentence.lines.append(number)
-    if sentence.forms:
-        yield _checked(file, sentence)
+def _position(text: str) -> int:
+    if not text or text[0] == "#":
+        return _COMMENT
+    if text.isascii() and text.isdigit():
+        return int(text[:9])
+    return _NO_HEAD if text == "_" else _NOT_A_WORD if _RANGE_OR_DECIMAL.fullmatch(text) else _WRONG
 
 
-def _checked(file: str, sentence: _Sentence) -> _Sentence:
-    if (head := max(sentence.heads)) > len(sentence.heads):
-        cause = f"the HEAD {head} is outside the sentence, which has {len(sentence.heads)} words"
-        raise InputError(file, sentence.lines[sentence.heads.index(head)], cause)
-    return sentence
+class _Rows:
+    """The lines of a piece of a file that are words."""
+
+    def __init__(self, file: str, first: int, text: str) -> None:
+        self.file, self.fields = file, Fields.of(text, "\t" if "\t" in text else None)  # editors turn tabs into spaces
+        self.starts, widths = self.fields.starts[:-1], np.diff(self.fields.starts)
+        self.numbers = first + np.arange(len(widths))
+        ids = self.column(_ID, _position)
+        for row in np.flatnonzero((ids != _COMMENT) & (widths != _COLUMNS))[:1]:
+            cause = f"a CoNLL-U line has {_COLUMNS} columns between tabs; this one has {widths[row]}"
+            raise InputError(file, int(self.numbers[row]), cause)
+        self.refuse((ids == _WRONG) | (ids == _NO_HEAD), _ID, "the ID {} is not a number, a range or a decimal")
+        self.ids, self.starts, self.numbers = ids[ids >= 0], self.starts[ids >= 0], self.numbers[ids >= 0]
+
+    def column(self, column: int, value_of: Callable[[str], int]) -> Array:
+        spellings, indices = self.fields.encoded(self.starts + column)
+        return np.array([value_of(spelling.strip() or spelling) for spelling in spellings], np.int32)[indices]
+
+    def refuse(self, wrong: Array, column: int, cause: str) -> None:
+        if wrong.any():
+            row = np.argmax(wrong)
+            [spelling], _ = self.fields.encoded(self.starts[[row]] + column)
+            raise InputError(self.file, int(self.numbers[row]), cause.format(excerpt(spelling)))
+
+
+def _rows(path: PathLike, encoding: str) -> Iterator[_Rows]:
+    return (_Rows(name_of(path), first, text) for first, text in text_chunks(path, encoding))

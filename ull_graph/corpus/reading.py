@@ -1,5 +1,6 @@
 """Reading parses from any mixture of files and folders. A file's content, not its name, says what it holds."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from operator import call
@@ -8,7 +9,6 @@ from typing import Literal
 
 import numpy as np
 
-from ull_graph.corpus.conllu import looks_like_conllu, read_conllu
 from ull_graph.corpus.corpus import Corpus
 from ull_graph.corpus.inputs import PathLike, Paths, as_paths, input_files, name_of, normalize, open_text, peek
 from ull_graph.errors import InputError
@@ -31,19 +31,25 @@ __all__ = [
 
 Format = Literal["ull", "conllu", "text"]
 
+_CONLLU_ROW = re.compile(
+    r"^ *1((\t[^\t\n]+){5}\t *([0-9]+|_) *\t|( +\S+){5} +([0-9]+|_)( +\S+){2} +(_|\S+=\S+) *$)", re.MULTILINE
+)
+_MAYBE_A_LINK = re.compile(r"^[^\S\n]*[0-9]+\s+\S+\s+[0-9]+\s", re.MULTILINE)
 _USE_LINK = "`ull-graph link` makes parses of it"
 
 
 def format_of(path: PathLike, encoding: str = "utf-8") -> Format:
     """What the start of a file looks like. Standard input can still be read afterwards."""
     start = peek(path, encoding).replace("\0", "")  # parses in UTF-16 are still parses, and get a message when read
-    if looks_like_conllu(start):
-        return "conllu"
-    if not any(line.lstrip()[:1].isdigit() for line in start.split("\n")):
-        return "text"
-    from ull_graph.corpus.ull import looks_like_ull  # Arrow is slow to import, and most raw text does not need it
+    for text in (start[:4096], start):  # the first lines nearly always tell
+        if _CONLLU_ROW.search(text):
+            return "conllu"
+        if _MAYBE_A_LINK.search(text):
+            from ull_graph.corpus.ull import looks_like_ull  # Arrow is slow to import, and raw text does not need it
 
-    return "ull" if looks_like_ull(start) else "text"
+            if looks_like_ull(text):
+                return "ull"
+    return "text"
 
 
 def holds_parses(path: PathLike, encoding: str = "utf-8") -> bool:
@@ -78,6 +84,8 @@ def read_file(
     if found == "text":
         found = named_format(Path(path))
     if found == "conllu":
+        from ull_graph.corpus.conllu import read_conllu
+
         corpus = read_conllu(path, keep_case=keep_case, encoding=encoding)
     else:
         from ull_graph.corpus.ull import read_ull

@@ -10,10 +10,9 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from ull_graph.corpus.corpus import WALL, Corpus
+from ull_graph.corpus.fields import Fields
 from ull_graph.corpus.inputs import MAX_SENTENCE, MAX_TOKEN, PathLike, excerpt, name_of, normalize, text_chunks
 from ull_graph.errors import InputError
 from ull_graph.progress import note
@@ -85,26 +84,14 @@ def _last_before(marked: Array) -> Array:
     return np.maximum.accumulate(np.where(marked, np.arange(len(marked)), 0))
 
 
-def _integers(column: Any) -> Array:
-    """An int32 Arrow array as it lies in memory. `to_numpy` would import pandas."""
-    return np.frombuffer(column.buffers()[1] or b"", np.int32, len(column), 4 * column.offset)
-
-
 class _Lines:
     """The lines of a text that are not blank, each as a row of indices into `spellings`."""
 
     def __init__(self, file: str, first: int, text: str) -> None:
         self.file = file
-        data = text.encode()
-        ends = np.append(np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")), len(data))
-        bounds = np.concatenate(([0], ends)).astype(np.int32)
-        rows = pc.utf8_split_whitespace(
-            pa.StringArray.from_buffers(len(ends), pa.py_buffer(bounds), pa.py_buffer(data))
-        )
-        encoded = rows.values.dictionary_encode()
-        self.spellings: list[str] = encoded.dictionary.to_pylist()
-        fields, starts = _integers(encoded.indices), _integers(rows.offsets)
-        if "" in self.spellings:  # white space at either end of a line gives an empty field
+        rows = Fields.of(text)
+        (self.spellings, fields), starts = rows.encoded(), rows.starts
+        if "" in self.spellings:  # of a blank line
             filled = fields != self.spellings.index("")
             fields, starts = fields[filled], starts_of(filled)[starts]
         widths = np.diff(starts)
