@@ -25,7 +25,7 @@ from ull_graph.ragged import Array, distinct_rows, owners
 PLOT = Path(__file__).parent.parent / "docs" / "images" / "mutual-information.svg"
 RARE = "@rare@"
 DEFAULT, PATH_ONLY = ModelOptions(), ModelOptions(neighbours=False)
-PLAIN = replace(PATH_ONLY, smoothing=False)
+PLAIN = ModelOptions(smoothing=False)
 VARIANTS = {
     **{f"order {order}": replace(PATH_ONLY, order=order) for order in (1, 2, 3)},
     "whole path": replace(PATH_ONLY, order=MAX_ORDER),
@@ -148,7 +148,7 @@ def dependence(train: Corpus, grammar: Grammar) -> Iterator[Figure]:
     longest = int(train.lengths.max())
     common = [train.words[word] for word in np.argsort(-train.word_counts, kind="stable")[:SYMBOLS]]
     texts = {"real text": train}
-    for label, options, count in (("ours, smoothed", DEFAULT, 60_000), ("ours, plain order 2", PLAIN, len(train))):
+    for label, options, count in (("ours, smoothed", DEFAULT, 60_000), ("ours, plain", PLAIN, len(train))):
         model = LanguageModel.train(train, grammar, options)
         texts[label] = model.generate(SamplingOptions(count=count, max_length=longest))
     texts |= {

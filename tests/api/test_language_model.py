@@ -103,7 +103,6 @@ def test_generation_prints_a_sentence_a_line_and_linkages_on_request(db, command
         (lambda graph: graph.score(), "files or text"),
         (lambda graph: graph.score(text="a " * 251, pretokenized=True), "251 words"),
         (lambda graph: graph.perplexity(text="a", order=0), "order must be"),
-        (lambda graph: graph.perplexity(text="a", neighbours=True, smoothing=False), "no neighbours"),
         (lambda graph: graph.perplexity(text="a", grammar="missing"), "no grammar 'missing'"),
         (lambda graph: graph.generate(temperature=math.nan), "temperature"),
         (lambda graph: graph.generate(max_length=10**9), "length limit"),

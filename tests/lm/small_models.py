@@ -17,6 +17,7 @@ VARIANTS = [
     ModelOptions(order=2),
     ModelOptions(order=5),
     ModelOptions(order=1, neighbours=False, smoothing=False),
+    ModelOptions(order=3, smoothing=False),
     ModelOptions(order=4, neighbours=False, smoothing=False),
 ]
 NO_GRAMMAR = Grammar((), ())

@@ -3,13 +3,14 @@ import pytest
 
 from tests.lm.small_models import GRAMMAR, NO_GRAMMAR, plain, random_corpus
 from ull_graph.corpus.corpus import Corpus, Parse
+from ull_graph.corpus.reading import read_parses
 from ull_graph.errors import UllGraphError
 from ull_graph.lm.arranging import EXHAUSTIVE, arrange
 from ull_graph.lm.model import LanguageModel
 from ull_graph.lm.options import ModelOptions, SamplingOptions
 from ull_graph.lm.trees import heads_of
 
-PLAIN = ModelOptions(neighbours=False, smoothing=False)
+PLAIN = ModelOptions(smoothing=False)
 
 
 @pytest.fixture(scope="module", params=[ModelOptions(), PLAIN], ids=["smoothed", "plain"])
@@ -44,6 +45,12 @@ def test_every_sentence_holds_the_given_word(model):
 def test_cooling_makes_samples_less_varied(model):
     kinds = [len(set(model.generate(SamplingOptions(count=500, temperature=t)))) for t in (0.01, 0.5, 1)]
     assert kinds[0] < kinds[1] < kinds[2]
+
+
+def test_a_sentence_gets_exactly_one_final_stop_if_all_in_training_did(examples):
+    model = LanguageModel.train(read_parses(examples / "train.ull"), NO_GRAMMAR, PLAIN)
+    samples = model.generate(SamplingOptions(count=300))
+    assert np.mean([parse.tokens.count(".") == 1 for parse in samples]) > 0.9
 
 
 def test_a_limit_that_no_sentence_keeps_is_reported():

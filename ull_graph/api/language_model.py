@@ -247,12 +247,12 @@ def generate(
     grammar: str | None = None,
     order: Order = None,
     neighbours: bool | None = None,
-    smoothing: bool | None = None,
+    smoothing: bool = False,
     output: "PathLike | None" = None,
 ) -> "Corpus":
     """Sentences and their linkages, drawn from the model; each holds `word` if one is given.
 
-    Unlike scoring, this uses the plain estimate unless `smoothing` or `neighbours` is set, so that every link is
+    Unlike scoring, this uses the plain estimate unless `smoothing` is set, so that every link is
     one that was seen. `output` is a ULL or CoNLL-U file to write them to.
     """
     from ull_graph.corpus.inputs import normalize
@@ -261,7 +261,6 @@ def generate(
     options = SamplingOptions(count=count, temperature=temperature, max_length=max_length, seed=seed)
     if word is not None:
         options = replace(options, word=normalize(word, _text_options(graph, grammar).keep_case))
-    smoothing = bool(neighbours) if smoothing is None else smoothing
     model = language_model(graph, grammar=grammar, order=order, neighbours=neighbours, smoothing=smoothing)
     samples = model.generate(options)
     if output is not None:

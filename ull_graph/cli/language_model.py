@@ -14,6 +14,7 @@ from ull_graph.cli.common import (
     files_argument,
     grammar_option,
     pass_graph,
+    pretokenized_option,
     prints_result,
     wants_table,
 )
@@ -27,7 +28,7 @@ def _order(context: click.Context, parameter: click.Parameter, value: str | None
     return click.IntRange(1, MAX_ORDER).convert(value, parameter, context)
 
 
-def _model_options(smoothing: bool | None) -> Callable[[Command], Command]:
+def _model_options(smoothing: bool) -> Callable[[Command], Command]:
     options = [
         click.option(
             "--order",
@@ -38,7 +39,7 @@ def _model_options(smoothing: bool | None) -> Callable[[Command], Command]:
         click.option(
             "--neighbours/--no-neighbours",
             default=None,
-            help="Also on the words to its left.  [default: with smoothing, unless --order is given]",
+            help="Also on the words to its left.  [default: on, unless --order is given]",
         ),
         click.option(
             "--smoothing/--no-smoothing",
@@ -56,9 +57,6 @@ def _model_options(smoothing: bool | None) -> Callable[[Command], Command]:
     return decorate
 
 
-_pretokenized = click.option("--pretokenized", is_flag=True, help="One sentence a line, split at white space.")
-
-
 def _line(row: api.SentenceScore) -> dict[str, Any]:
     words = [f"{token} ({surprisal:.1f})" for token, surprisal in zip(row.tokens, row.surprisals, strict=False)]
     shown = f"{' '.join(words)} END ({row.end_surprisal:.1f})" if words else row.sentence
@@ -69,7 +67,7 @@ def _line(row: api.SentenceScore) -> dict[str, Any]:
 @click.command()
 @files_argument
 @_model_options(smoothing=True)
-@_pretokenized
+@pretokenized_option
 @encoding_option
 @prints_result
 @pass_graph
@@ -108,7 +106,7 @@ def score(
 @click.command()
 @files_argument
 @_model_options(smoothing=True)
-@_pretokenized
+@pretokenized_option
 @encoding_option
 @prints_result
 @pass_graph
@@ -148,7 +146,7 @@ def perplexity(
 @files_argument
 @click.option("--per-word", is_flag=True, help="Rank by log probability per word, which does not favour short ones.")
 @_model_options(smoothing=True)
-@_pretokenized
+@pretokenized_option
 @encoding_option
 @prints_result
 @pass_graph
@@ -235,7 +233,7 @@ def arrange(
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Another gives other sentences.")
 @click.option("--links", is_flag=True, help="Show each sentence's linkage.")
 @click.option("-o", "--output", metavar="FILE", help="Write the linkages as ULL, or as CoNLL-U for FILE.conllu.")
-@_model_options(smoothing=None)
+@_model_options(smoothing=False)
 @prints_result
 @pass_graph
 def generate(
@@ -249,7 +247,7 @@ def generate(
     output: str | None,
     order: api.Order,
     neighbours: bool | None,
-    smoothing: bool | None,
+    smoothing: bool,
     grammar: str | None,
 ) -> object:
     """Draw sentences from the language model, one a line.

@@ -24,7 +24,8 @@ from ull_graph.lm.terms import BRANCH, CATEGORY, WORD
 OF_HEAD, OF_NEIGHBOURS, OF_BOTH, OF_PATH = range(4)
 GROUPS = 4
 
-_ALL = (FIRST_LEFT, NEXT_LEFT, FIRST_RIGHT, NEXT_RIGHT)
+_FIRST, _NEXT = (FIRST_LEFT, FIRST_RIGHT), (NEXT_LEFT, NEXT_RIGHT)
+_ALL = _FIRST + _NEXT
 _APART = (FIRST_LEFT, NEXT_LEFT, NEXT_RIGHT)  # through `first+`, the last word is the head itself
 
 
@@ -71,11 +72,20 @@ _NEIGHBOURS = [
     Context(OF_BOTH, _of((HEAD, LAST, SECOND_LAST), _W, _W, _W), _APART),
     Context(OF_BOTH, _of((HEAD, AFTER_HEAD, DISTANCE), _C, _C, _W), (NEXT_RIGHT,), words=False),
 ]
+_PLAIN_NEIGHBOURS = [
+    Context(OF_BOTH, ((HEAD, _W),), _NEXT),
+    Context(OF_BOTH, _of((HEAD, LAST), _W, _C), _NEXT),
+    Context(OF_BOTH, _of((HEAD, LAST), _W, _W), _NEXT),
+]
 
 
 def contexts_of(options: ModelOptions) -> list[Context]:
     """Sorted by group, and within a group from general to particular. Stored weights are in this order."""
     paths = [Context(OF_PATH, ((PATH + k, _W),)) for k in range(options.order - 2)]
     if not options.smoothing:
-        return [_PARENT[-1]._replace(group=OF_PATH), _GRANDPARENT[-1], *paths][: options.order]
+        # One chain of ever longer contexts for each connector, since only the longest that was seen is used.
+        chain = [_PARENT[-1]._replace(group=OF_PATH), _GRANDPARENT[-1], *paths][: options.order]
+        if not options.neighbours:
+            return chain
+        return _PLAIN_NEIGHBOURS + [context._replace(connectors=_FIRST) for context in chain]
     return _PARENT + _NEIGHBOURS * options.neighbours + _GRANDPARENT * (options.order > 1) + paths

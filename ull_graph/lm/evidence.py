@@ -42,7 +42,7 @@ CATEGORY_SHARE, WORD_SHARE, WORD_TOTAL = range(3)
 class Estimate(NamedTuple):
     counts: Counts
     weights: Array  # (kinds of context, *WEIGHTS_SHAPE)
-    smoothing: bool  # if not, the longest path that was seen gives all the evidence
+    smoothing: bool  # if not, the longest context that was seen gives all the evidence
     width: int  # of a vector of slots
 
 

@@ -19,19 +19,17 @@ class ModelOptions:
 
     order: int = 2  # ancestors: 1 is the parent alone
     neighbours: bool = True  # also the words to the left
-    smoothing: bool = True  # if not, relative frequencies after the longest path that was seen
+    smoothing: bool = True  # if not, relative frequencies after the longest context that was seen
 
     def __post_init__(self) -> None:
         if not isinstance(self.order, int) or not 1 <= self.order <= MAX_ORDER:
             raise UllGraphError(f"The order must be from 1 to {MAX_ORDER}, or {WHOLE_PATH}, not {self.order!r}")
-        if self.neighbours and not self.smoothing:
-            raise UllGraphError("The plain frequency estimate is conditioned on the path alone; it takes no neighbours")
 
     @classmethod
     def of(cls, order: int | str | None, neighbours: bool | None, smoothing: bool) -> "ModelOptions":
         """The best model if nothing is asked for. To name an order is to ask for the path alone."""
         if neighbours is None:
-            neighbours = order is None and smoothing
+            neighbours = order is None
         depth = cls.order if order is None else MAX_ORDER if order == WHOLE_PATH else order
         return cls(order=depth, neighbours=neighbours, smoothing=smoothing)  # type: ignore[arg-type]
 
