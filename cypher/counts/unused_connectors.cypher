@@ -1,4 +1,4 @@
 // Our connectors that no sentence has any more.
-MATCH (connector:Connector {count: 0})
-WHERE connector.ull_key IS NOT NULL
+MATCH (connector:Connector)
+WHERE connector.ull_key IS NOT NULL AND connector.count <= 0
 RETURN elementId(connector) AS id

@@ -13,8 +13,9 @@ No command reads a graph that has a journal.
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from hashlib import sha256
+from itertools import count
 from typing import Any
 
 from ull_graph.errors import UllGraphError
@@ -46,8 +47,8 @@ class Journal:
 
     delete: Sequence[str]  # the new bundles until the change is committed, and the old ones after that
     labels: Sequence[str]  # of the nodes to delete
-    count: Sequence[str] = field(default=())  # sources to add to the counts
-    uncount: Sequence[str] = field(default=())
+    count: Sequence[str] = ()  # sources to add to the counts
+    uncount: Sequence[str] = ()
 
 
 def apply(database: Database, catalog: Catalog, change: Change) -> None:
@@ -57,8 +58,9 @@ def apply(database: Database, catalog: Catalog, change: Change) -> None:
     old_sources = [head for head in drop if head.label == SOURCE]
     with stage("Finding disjuncts"):
         counts = tally([unpack(bundle.blobs[PARSES]) for bundle in new_sources], read_parses(database, old_sources))
-    first = max((head.serial for head in catalog.heads), default=0) + 1
-    owners = [_owner(bundle, serial) for serial, bundle in enumerate(change.add, first)]
+    numbers = count(max((head.serial for head in catalog.heads), default=0) + 1)
+    serials = [None if bundle.label == SOURCE else next(numbers) for bundle in change.add]
+    owners = list(map(_owner, change.add, serials))
     size = counts.size + sum(bundle.size for bundle in change.add) + sum(head.stored["ull_size"] for head in drop)
     undo = Journal(owners, _labels([bundle.labels for bundle in change.add]))
     redo = Journal(
@@ -74,7 +76,7 @@ def apply(database: Database, catalog: Catalog, change: Change) -> None:
         words = write.words(texts)
         with stage("Writing to the graph", sum(bundle.size for bundle in change.add)) as advance:
             writer = Writer(database, write.step, advance, graph, dict(zip(texts, words.ids, strict=True)))
-            _add(writer, catalog, change.add, owners, first)
+            _add(writer, catalog, change.add, serials)
         write.commit(redo, change)
         write.finish(redo, counts, words, done=0)
 
@@ -170,18 +172,19 @@ class _Write:
         return self.database.run(statement("store/set_state"), {"properties": properties})[0]["id"]
 
 
-def _add(writer: Writer, catalog: Catalog, bundles: Sequence[Bundle], owners: Sequence[str], first: int) -> None:
+def _add(writer: Writer, catalog: Catalog, bundles: Sequence[Bundle], serials: Sequence[int | None]) -> None:
     grammars: dict[str | None, tuple[str | None, str | None]] = {None: (None, None)}
     grammars |= {head.name: (head.id, head.owner) for head in catalog.of(GRAMMAR)}
-    for serial, (bundle, owner) in enumerate(zip(bundles, owners, strict=True), first):
+    for bundle, serial in zip(bundles, serials, strict=True):
+        owner = _owner(bundle, serial)
         grammar, parent = grammars[bundle.grammar]
-        extra = {"serial": None if bundle.label == SOURCE else serial, "ull_parent": parent, "ull_size": bundle.size}
+        extra = {"serial": serial, "ull_parent": parent, "ull_size": bundle.size}
         head = writer.write(bundle, owner, extra, grammar)
         if bundle.label == GRAMMAR:
             grammars[bundle.name] = (head, owner)
 
 
-def _owner(bundle: Bundle, serial: int) -> str:
+def _owner(bundle: Bundle, serial: int | None) -> str:
     """A source's does not depend on when it came, so the same sources always make the same nodes."""
     if bundle.label == SOURCE:
         return sha256(f"{bundle.properties['digest']} {bundle.name}".encode()).hexdigest()[:16]

@@ -9,7 +9,7 @@ import numpy as np
 
 from ull_graph.progress import Advance, stage
 from ull_graph.ragged import Array, take_rows
-from ull_graph.store.database import Database, batches
+from ull_graph.store.database import Database, Row, batches
 from ull_graph.store.statements import INWARD, OUTWARD, statement
 from ull_graph.store.tally import Tally
 
@@ -101,10 +101,10 @@ class Counter:
         found = Found(np.full(len(keys), None), np.zeros(len(keys), np.int64))
         looked = find(self.database, "Disjunct", keys[possible].tolist(), texts[possible].tolist())
         found.ids[possible], found.counts[possible] = looked.ids, looked.counts
-        spent = (found.counts > 0) & (found.counts + changes <= 0)
+        spent = found.counts + changes <= 0
         self._add_to_nodes(found[~spent], changes[~spent])
 
-        new = found.missing
+        new = np.flatnonzero((found.counts == 0) & ~spent)
         nodes = [
             {"text": text, "count": count, "ull_key": key}
             for text, count, key in zip(texts[new], changes[new].tolist(), keys[new].tolist(), strict=True)
@@ -119,7 +119,7 @@ class Counter:
             "HAS_CONNECTOR",
             np.repeat(found.ids[new], lengths).tolist(),
             self.connectors.ids[connectors[parts]].tolist(),
-            [{"position": position} for position in (parts - np.repeat(starts[new], lengths)).tolist()],
+            _properties("position", parts - np.repeat(starts[new], lengths)),
         )
         if spent.any():
             self.database.run(statement("store/delete_nodes"), {"ids": found.ids[spent].tolist()})
@@ -145,5 +145,11 @@ class Counter:
                 rows = list(zip(quiet.ids[at], busy.ids[at], changes[at].tolist(), at.tolist(), strict=True))
                 updated = self.database.run(statement("counts/add_to_edges", type=type, **arrow), {"rows": rows})
                 new[[row["found"] for row in updated]] = False
-        counts = [{"count": count} for count in changes[new].tolist()]
+        counts = _properties("count", changes[new])
         self.database.create_edges(type, starts.ids[new].tolist(), ends.ids[new].tolist(), counts)
+
+
+def _properties(name: str, values: Array) -> list[Row]:
+    """`{name: value}` for each value. Equal ones are the same object."""
+    distinct, which = np.unique(values, return_inverse=True)
+    return np.array([{name: value} for value in distinct.tolist()], object)[which].tolist()

@@ -12,7 +12,7 @@ from arcadedb_embedded import ArcadeDBError, ResultSet, convert_java_to_python
 
 from ull_graph.errors import UllGraphError
 from ull_graph.store import jvm
-from ull_graph.store.database import Database, Row, visible
+from ull_graph.store.database import Database, Row, batches, visible
 from ull_graph.store.folder import Folder
 from ull_graph.store.jvm import arcade, as_json
 from ull_graph.store.statements import schema
@@ -22,6 +22,8 @@ _BYTES_PER_ROW = 8_000
 _FEWEST_BULK_ROWS = 8_000  # and this many rows pay for closing and opening it.
 _MOST_TRANSACTION_ROWS = 300_000  # a transaction is held in memory
 _BULK_BATCH_SIZE = 40_000
+_CROSSING = 4_000  # rows sent to Java at once: few enough to be garbage by the next collection
+_MOST_BUFFERED_EDGES = 500_000
 
 
 class Embedded(Database):
@@ -44,6 +46,7 @@ class Embedded(Database):
         self._java: Any = None  # the open database
         self._bulk = False
         self._batch: Any = None  # buffers a bulk load's edges
+        self._buffered = 0
         with self._failures():
             self._folder = Folder(path, create=create)
             try:
@@ -105,15 +108,26 @@ class Embedded(Database):
         if not self._bulk or not rows:
             return super().create_nodes(label, rows)
         self._java.getSchema().getOrCreateVertexType(label)
-        return str(arcade("python.VertexBatcher").createVerticesJson(self._loader(), label, as_json(rows))).split(";")
+        create = arcade("python.VertexBatcher").createVerticesJson
+        return [
+            id
+            for part in batches(rows, _CROSSING)
+            for id in str(create(self._loader(), label, as_json(part))).split(";")
+        ]
 
     def create_edges(self, type: str, starts: Sequence[str], ends: Sequence[str], rows: Sequence[Row]) -> None:
         if not self._bulk or not rows:
             return super().create_edges(type, starts, ends, rows)
         self._java.getSchema().getOrCreateEdgeType(type)
-        edges = [{"_src": start, "_dst": end, **row} for start, end, row in zip(starts, ends, rows, strict=True)]
-        arcade("python.EdgeBatcher").newEdgesJson(self._loader(), type, as_json(edges))
+        # Most edges share their properties with many others, so each object is turned into JSON once.
+        endings = {key: "," + as_json(row)[1:] if row else "}" for key, row in {id(row): row for row in rows}.items()}
+        edges = [f'{{"_src":"{a}","_dst":"{b}"{endings[id(row)]}' for a, b, row in zip(starts, ends, rows, strict=True)]
+        for part in batches(edges, _CROSSING):
+            arcade("python.EdgeBatcher").newEdgesJson(self._loader(), type, f"[{','.join(part)}]")
         self._batch.flush()  # it writes edges several times faster when all that it holds are of one type
+        self._buffered += len(edges)
+        if self._buffered > _MOST_BUFFERED_EDGES:
+            self._flush()
         return None
 
     def _database(self) -> Any:
@@ -167,7 +181,7 @@ class Embedded(Database):
         """Cypher must see the edges that the loader has buffered."""
         if self._batch is not None:
             self._batch.close()
-            self._batch = None
+            self._batch, self._buffered = None, 0
 
     @contextmanager
     def _failures(self, what: str | None = None) -> Iterator[None]:

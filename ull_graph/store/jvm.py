@@ -24,11 +24,11 @@ _OPTIONS = (
     "-XX:-UsePerfData",
     "-Xms192m",
     "-Xmn128m",
-    "-Xmx6g",
+    "-Xmx2g",
     "--enable-native-access=ALL-UNNAMED",
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED),
     f"-Djava.util.logging.config.file={Path(__file__).with_name('logging.properties')}",
-    "-Darcadedb.maxPageRAM=768",
+    "-Darcadedb.maxPageRAM=400",
     "-Darcadedb.bucketDefaultPageSize=24576",  # each insertion scans the records of its page
     "-Darcadedb.txWalFlush=1",  # a commit is on the disk before it returns
     "-Darcadedb.polyglotEngineEnabled=false",
@@ -36,6 +36,7 @@ _OPTIONS = (
     "-Darcadedb.opencypher.loadCsv.allowRemoteUrls=false",
     "-Darcadedb.graph.supernodeThreshold=0",  # striping a hub's edges pays only with many writers
 )
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 def start() -> None:
@@ -58,4 +59,4 @@ def arcade(name: str) -> Any:
 
 def as_json(value: object) -> str:
     """One string crosses to Java many times faster than its values would one by one."""
-    return json.dumps(value, separators=(",", ":"), check_circular=False)
+    return _ENCODER.encode(value)

@@ -98,9 +98,9 @@ class LocalServer:
                 socket.create_server(("127.0.0.1", port)).close()
             except OSError:
                 raise UllGraphError(f"port {port} is in use: stop what listens there, or choose another") from None
+        self._configure()
         java = [_program("java"), *self.options.java_options, f"-Xmx{self.options.heap}", "-cp", f"{download()}/*"]
         java += [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED]
-        self._configure()
         with stage("Starting Neo4j"), self._console.open("wb") as log:
             if not (self.home / "data" / "dbms" / "auth.ini").exists():
                 self._set_password(java)
@@ -141,6 +141,7 @@ class LocalServer:
             "server.http.listen_address": f":{self.options.http_port or 7474}",
             "server.http.advertised_address": f":{self.options.http_port or 7474}",
             "server.memory.pagecache.size": "1g",
+            "server.directories.import": "import",  # without it, LOAD CSV may read any file
             "db.tx_log.preallocate": "false",
             "db.tx_log.rotation.retention_policy": "keep_none",
             "dbms.usage_report.enabled": "false",

@@ -10,11 +10,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import takewhile
+from pathlib import Path
 from typing import Any
 
 from ull_graph.errors import UllGraphError
-from ull_graph.store.statements import CYPHER, statement
+from ull_graph.store.statements import CYPHER
 
+LIBRARY = CYPHER / "library"
 _PARAMETER = re.compile(r'\$(\w+)(?: = ("[^"]*"|[^:]+))?: (.*)')
 
 
@@ -55,7 +57,7 @@ class StoredQuery:
 
 
 def library() -> dict[str, StoredQuery]:
-    return {path.stem: _read(path.stem) for path in sorted((CYPHER / "library").glob("*.cypher"))}
+    return {path.stem: _read(path) for path in sorted(LIBRARY.glob("*.cypher"))}
 
 
 def stored_query(text: str) -> StoredQuery | None:
@@ -69,12 +71,12 @@ def stored_query(text: str) -> StoredQuery | None:
     return queries[name]
 
 
-def _read(name: str) -> StoredQuery:
-    text = statement(f"library/{name}")
+def _read(path: Path) -> StoredQuery:
+    text = path.read_text(encoding="utf-8")
     prose, parameters = [], []
     for line in takewhile(lambda line: line.startswith("//"), text.splitlines()):
         if match := _PARAMETER.fullmatch(comment := line[2:].strip()):
             parameters.append(Parameter(match[1], match[3], match[2] is None, json.loads(match[2] or "null")))
         else:
             prose.append(comment)
-    return StoredQuery(name, prose[0] if prose else "", " ".join(prose[1:]).strip(), tuple(parameters), text)
+    return StoredQuery(path.stem, prose[0] if prose else "", " ".join(prose[1:]).strip(), tuple(parameters), text)

@@ -107,7 +107,7 @@ class Server(Database):
     def _failures(self, what: str | None = None) -> Iterator[None]:
         try:
             yield
-        except (Neo4jError, DriverError, OSError, ValueError) as error:
+        except (Neo4jError, DriverError, OSError) as error:
             raise UllGraphError(self._explain(error, what)) from None
 
     def _explain(self, error: Exception, what: str | None) -> str:
