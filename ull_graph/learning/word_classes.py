@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from ull_graph.corpus.corpus import Corpus
+from ull_graph.grammar.link_typing import places_of
 from ull_graph.grammar.shapes import ANY, patterns_of
 from ull_graph.learning.exchange import exchange
 from ull_graph.ragged import Array
@@ -50,11 +51,16 @@ def _shape_numbers(corpus: Corpus) -> Array:
 
 
 def _cluster(corpus: Corpus, unit_of: Array, count: int, seed: int, shapes: Array) -> Array:
-    """Exchange clustering of units of words, by their links, their valences, their links to the wall and `shapes`."""
+    """Exchange clustering of units of words, by their links and by what else tells parts of speech apart.
+
+    That is: their links' places at the far end (a determiner's is farthest), valence, links to the wall, and `shapes`.
+    """
     size, tokens = unit_of.max() + 1, unit_of[corpus.tokens]
     lefts, rights = corpus.link_tokens.T
-    inner = lefts >= 0
+    inner, places = lefts >= 0, places_of(corpus)
     features = [
+        count_matrix(tokens[rights], places // 4, (size, 4)),
+        count_matrix(tokens[lefts[inner]], places[inner] % 4, (size, 4)),
         count_matrix(tokens, _valences(corpus), (size, _VALENCES)),
         count_matrix(tokens[rights[~inner]], np.zeros((~inner).sum(), int), (size, 1)),
         count_matrix(unit_of, shapes, (size, shapes.max() + 1)),
@@ -92,10 +98,11 @@ class Contexts:
         """`labels` is each word's main category, or -1 for a word that has none yet."""
         tags, size = labels[corpus.tokens], len(corpus.tokens)
         lefts, rights = corpus.link_tokens.T
-        others = np.append(np.where(tags < 0, count + 1, tags), count)
-        inner, links = lefts >= 0, 2 * (count + 2)
-        rows = np.concatenate((rights, lefts[inner], np.arange(size)))
-        columns = np.concatenate((others[lefts], count + 2 + others[rights[inner]], links + _valences(corpus)))
+        others, links = np.append(tags, count), 2 * (count + 1)
+        leftward, rightward = others[lefts] >= 0, (lefts >= 0) & (others[rights] >= 0)
+        rows = np.concatenate((rights[leftward], lefts[rightward], np.arange(size)))
+        sides = (others[lefts[leftward]], count + 1 + others[rights[rightward]])
+        columns = np.concatenate((*sides, links + _valences(corpus)))
         known = tags[rows] >= 0
         seen = count_matrix(columns[known], tags[rows[known]], (links + _VALENCES, count)).toarray()
         parts = []
