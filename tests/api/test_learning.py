@@ -6,6 +6,7 @@ import pytest
 
 from tests.learning.toy_language import CLASSES, assert_whole, category_of, partition, toy_parses
 from ull_graph import Graph, UllGraphError
+from ull_graph.corpus.text_options import TextOptions
 from ull_graph.corpus.writing import write_parses
 from ull_graph.evaluation.metrics import score
 from ull_graph.grammar.dictionary import dictionary_options, read_dictionary
@@ -55,10 +56,11 @@ def test_raw_text_is_linked_first_and_the_grammar_remembers_the_tokenizer(comman
         sentences = (" ".join(parse.tokens[:-1]).capitalize() + "." for parse in toy_parses(40, seed))
         (tmp_path / name).write_text(" ".join(sentences))
     files = [tmp_path / "one.txt", tmp_path / "two.txt"]
-    assert command("learn", *files, "--method", "ile", "--language", "fr", "--json").json()["sentences"] == 80
+    text = ["--language", "fr", "--set", "text.max_length=30"]
+    assert command("learn", *files, "--method", "ile", *text, "--json").json()["sentences"] == 80
     assert [source["sentences"] for source in command("stats", "--sources", "--json").json()] == [40, 40]
     command("learn", "--method", "ale", "-o", tmp_path / "out")
-    assert dictionary_options(tmp_path / "out")["text"]["language"] == "fr"
+    assert TextOptions.of(dictionary_options(tmp_path / "out")) == TextOptions(language="fr", max_length=30)
 
 
 @pytest.mark.parametrize(
@@ -82,6 +84,12 @@ def test_a_named_grammar_is_replaced_unless_it_was_edited(graph):
     graph.rename("AA", "precious")
     graph.learn(name="mine", method="ile")
     assert graph.grammar("mine.1").by_code["AA"].name == "precious"
+
+
+def test_sense_tags_become_senses_of_one_dictionary_word(graph, tmp_path):
+    graph.ingest(toy_parses(9, classes=CLASSES | {"noun": ["saw@a"], "transitive": ["saw@b"]}))
+    graph.learn(**ALE, output=tmp_path / "out")
+    assert len(read_dictionary(tmp_path / "out").words["saw"]) == 2
 
 
 def test_update_adds_words_keeps_the_earlier_version_and_reports(graph, tmp_path):

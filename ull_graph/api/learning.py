@@ -85,8 +85,7 @@ def learn(
     corpus, store = _corpus(graph), graph.store
     grammar = with_fresh_history(learn_grammar(corpus, options), corpus)
     preparation = {key: value for key, value in store.settings().items() if key in ("keep_case", "text")}
-    senses = {"senses": True} if options.senses else {}
-    grammar = replace(grammar, name=chosen, options={**grammar.options, **preparation, **senses})
+    grammar = _with_senses(replace(grammar, name=chosen, options={**grammar.options, **preparation}), corpus)
     with store.writing(), stage("Storing the grammar"):
         earlier = next((info for info in store.grammars() if info.name == chosen), None)
         kept = _version_name(graph, chosen) if earlier and (name is None or earlier.options.get("edits")) else None
@@ -124,7 +123,8 @@ def update(graph: "Graph", *, grammar: str | None = None, output: "PathLike | No
         if same_parses and new.categories == old.categories:
             note(f"Grammar {old.name} is up to date")
         else:
-            new, kept = changes.with_update_recorded(old, new, corpus), _version_name(graph, old.name)
+            new = _with_senses(changes.with_update_recorded(old, new, corpus), corpus)
+            kept = _version_name(graph, old.name)
             save_version(graph, new, old.name, keep_previous_as=kept)
     if output is not None:
         graph.export(output, grammar=old.name)
@@ -158,6 +158,14 @@ def _options(given: Mapping[str, Any], settings: Mapping[str, Any], generalize: 
     if twice := [name for name in given if settings.get(name, given[name]) != given[name]]:
         raise UllGraphError(f"{twice[0]} is given twice, with different values")
     return LearnOptions.of({"generalize": generalize, **given, **settings})
+
+
+def _with_senses(grammar: "Grammar", corpus: "Corpus") -> "Grammar":
+    """Parses from `link --senses` have both `saw@a` and `saw@b`, which the dictionary must give as senses of `saw`."""
+    seconds = {word[:-1] + "a" for word in corpus.words if word.endswith("@b")}
+    return (
+        grammar if seconds.isdisjoint(corpus.words) else replace(grammar, options={**grammar.options, "senses": True})
+    )
 
 
 def _default_name(options: "LearnOptions") -> str:
@@ -223,7 +231,7 @@ def _ingest(
 
 def _is_raw(path: Path, encoding: str) -> bool:
     """A folder with any parses in it is a folder of parses, whatever else it holds."""
-    from ull_graph.corpus.reading import named_format, holds_parses, input_files
+    from ull_graph.corpus.reading import holds_parses, input_files, named_format
 
     return not any(named_format(file) != "text" or holds_parses(file, encoding) for file in input_files(path))
 
@@ -243,7 +251,7 @@ def _linked(
     files = input_files(paths)
     note(f"Linking the raw text of {files[0] if len(files) == 1 else f'{len(files)} files'}, with no grammar")
     parts = {file: read_text(file, text, pretokenized=pretokenized, encoding=encoding) for file in files}
-    linked = link_corpus(Corpus.concatenate(list(parts.values())), LinkOptions(seed=seed))
+    linked = link_corpus(Corpus.concatenate(list(parts.values())), LinkOptions(seed=seed), keep_case=text.keep_case)
     if not len(linked.links):
         raise UllGraphError(f"{files[0]}: there is no sentence of two words or more to learn from")
     spans = itertools.pairwise([0, *itertools.accumulate(map(len, parts.values()))])

@@ -1,6 +1,7 @@
 """`learn` and `update`."""
 
 from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -9,6 +10,11 @@ from ull_graph.api.graph import Graph
 from ull_graph.cli.common import encoding_option, grammar_option, keep_case_option, pass_graph, prints_result
 from ull_graph.learning.options import METHODS
 
+if TYPE_CHECKING:
+    from ull_graph.corpus.text_options import TextOptions
+
+_TEXT = "text."
+
 output_option = click.option("-o", "--output", metavar="DIR", type=click.Path(), help="Export the grammar here.")
 
 
@@ -16,6 +22,23 @@ def _settings(context: click.Context, option: click.Parameter, given: tuple[str,
     if malformed := [setting for setting in given if "=" not in setting]:
         raise click.BadParameter(f"{malformed[0]!r} is not KEY=VALUE")
     return {key.strip(): value.strip() for key, _, value in (setting.partition("=") for setting in given)}
+
+
+def _text_options(language: str | None, settings: dict[str, str]) -> "TextOptions | None":
+    """The pre-cleaner's options from `--language` and `--set text.KEY=VALUE`, or None if none is given."""
+    given = {
+        key.removeprefix(_TEXT).replace("-", "_"): value for key, value in settings.items() if key.startswith(_TEXT)
+    }
+    given |= {"language": language} if language else {}
+    if not given:
+        return None
+    from ull_graph.corpus.text_options import TextOptions
+
+    defaults = asdict(TextOptions())
+    if unknown := given.keys() - defaults.keys():
+        raise click.UsageError(f"There is no option text.{min(unknown)}; there are: {', '.join(defaults)}")
+    values: dict[str, Any] = {key: click.types.convert_type(type(defaults[key]))(value) for key, value in given.items()}
+    return TextOptions(**values)
 
 
 @click.command()
@@ -67,11 +90,6 @@ def learn(
       ull-graph learn book.txt -o grammar
       ull-graph learn --method ale --categories 400 --set context=connectors
     """
-    text = None
-    if language:
-        from ull_graph.corpus.text_options import TextOptions
-
-        text = TextOptions(language=language)
     learned = learning.learn(
         graph,
         files,
@@ -81,17 +99,16 @@ def learn(
         size=size,
         generalize=generalize,
         seed=seed,
-        settings=settings,
+        settings={key: value for key, value in settings.items() if not key.startswith(_TEXT)},
         output=output,
-        text=text,
+        text=_text_options(language, settings),
         pretokenized=pretokenized,
         keep_case=keep_case,
         encoding=encoding,
     )
     # Each score gets a line, or a key, of its own.
-    return {key: value for key, value in asdict(learned).items() if key != "scores" and value is not None} | {
-        **learned.scores
-    }
+    figures = {key: value for key, value in asdict(learned).items() if key != "scores" and value is not None}
+    return {**figures, **learned.scores}
 
 
 @click.command()

@@ -107,7 +107,9 @@ def figure4(folder: Path, corpora: Collection[str], *, sample: int, costs: bool)
 def _load(folder: Path, sample: int) -> _Data:
     read = [read_parses(folder / file) for file in FILES[folder.name]]
     if folder.name == "poc-english":
-        return _Data({"manual": read[0], "MST": read[1]}, read[0], read[0].select(np.arange(3, len(read[0]), 4)))
+        # At random, because the file lists its sentences in regular groups.
+        held_out = np.random.default_rng(0).permutation(len(read[0]))[: len(read[0]) // 5 + 1]
+        return _Data({"manual": read[0], "MST": read[1]}, read[0], read[0].select(held_out))
     if folder.name == "cds":
         return _Data({"LG": read[0], "MST": read[1]}, read[2], read[3])
     from ull_graph.linking.methods import link_corpus

@@ -57,7 +57,8 @@ def leaves_under(grammar: Grammar, code: str) -> list[str]:
 
 def merged(grammar: Grammar, groups: Iterable[Sequence[str]]) -> Grammar:
     """Each group of leaves as one, which has the code, the name and the place in the tree of its first."""
-    categories, into = dict(grammar.by_code), {}
+    categories = dict(grammar.by_code)
+    into: dict[str, str] = {}
     for group in groups:
         into |= dict.fromkeys(group, group[0])
         parts = [categories[code] for code in group]

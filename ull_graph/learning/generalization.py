@@ -34,7 +34,8 @@ def generalize(contexts: Contexts, similarity: float | None, *, rename: bool = F
     goes down to `USUAL` but stops before a merge that would leave fewer than half of the categories.
     """
     count = contexts.counts.shape[0]
-    labels, nodes, merges, threshold = np.arange(count), list(range(count)), [], 1.0
+    labels, nodes, threshold = np.arange(count), list(range(count)), 1.0
+    merges: list[Merge] = []
     with stage("Generalizing"):
         while True:
             sets = binary(contexts.counts)

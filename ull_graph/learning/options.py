@@ -30,7 +30,6 @@ class LearnOptions:
     categories: int | None = _option(None, int, (DEFAULT, *_COUNTED), 1)
     size: int | None = _option(None, int, (DEFAULT,), 1)
     seed: int = _option(0, int, METHODS, 0, 2**32 - 1)
-    senses: bool = _option(False, bool, METHODS)
 
     wall: bool = _option(False, bool, _PAPER)
     context: str = _option("disjuncts", ("disjuncts", "connectors"), _PAPER)
@@ -85,7 +84,7 @@ class LearnOptions:
     def stored(cls, method: str, options: Mapping[str, Any]) -> "LearnOptions":
         """From `Grammar.options`, which also holds records that are not options."""
         usable = {name for name in _FIELDS if applies(name, method)}
-        return cls(**{name: value for name, value in options.items() if name in usable} | {"method": method})
+        return cls.of({name: value for name, value in options.items() if name in usable} | {"method": method})
 
     def as_dict(self) -> dict[str, Any]:
         """The options that have an effect on the method."""

@@ -1,15 +1,18 @@
-"""Induced rules in the paper's other forms: without rare disjuncts, from plain connectors, and without costs."""
+"""Induced rules in the paper's forms: without rare disjuncts, from plain connectors, and with or without costs."""
 
 import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from ull_graph.errors import UllGraphError
 from ull_graph.grammar.model import Rule
 from ull_graph.learning.rules import Induced
 
 MOST_CONNECTOR_DISJUNCTS = 3_000_000
+_FREE_SHARE = 0.1
 
 
 def frequent(induced: Induced, least: int) -> Induced:
@@ -28,9 +31,8 @@ def frequent(induced: Induced, least: int) -> Induced:
     for code, rows in kept.items():
         if rows:
             rule = induced.rules[code]
-            rules[code] = Rule(
-                *(tuple(column[row] for row in rows) for column in (rule.disjuncts, rule.counts, rule.costs))
-            )  # type: ignore[arg-type]
+            columns = zip(*((rule.disjuncts[row], rule.counts[row], rule.costs[row]) for row in rows), strict=True)
+            rules[code] = Rule(*columns)
     return Induced(rules, tuple(link_type for link_type in induced.link_types if link_type.name + "+" in used))
 
 
@@ -63,6 +65,18 @@ def _side(rule: Rule, sign: str) -> Mapping[str, float]:
             counts[connector] += count
     total = counts.total()
     return {connector: count / total for connector, count in counts.items()}
+
+
+def with_low_costs(induced: Induced) -> Induced:
+    """With the cheapest tenth of the disjuncts free, and the others cheaper by as much.
+
+    The least cost is that of some freak disjunct with dozens of connectors. Measured from there, the ordinary ones
+    of a fine grammar would come near 100, where Link Grammar drops them. Few parses are decided among that tenth.
+    """
+    costs = {code: np.array(rule.costs) for code, rule in induced.rules.items()}
+    floor = np.quantile(np.concatenate(list(costs.values())), _FREE_SHARE, method="lower")
+    lowered = {code: tuple((own - floor).clip(0).round(2).tolist()) for code, own in costs.items()}
+    return replace(induced, rules={code: replace(rule, costs=lowered[code]) for code, rule in induced.rules.items()})
 
 
 def without_costs(induced: Induced) -> Induced:
