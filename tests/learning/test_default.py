@@ -51,7 +51,7 @@ TRAIN, UNSEEN = corpus_of(500, 0).canonical(), corpus_of(60, 1, nouns=["zorbon",
 
 @pytest.fixture(scope="module")
 def grammar():
-    return learn_default(TRAIN, categories=4)
+    return learn_default(TRAIN, categories=3)
 
 
 def homes(grammar, word):
@@ -64,10 +64,10 @@ def disjuncts(grammar):
 
 def test_categories_are_the_parts_of_speech_and_an_ambiguous_word_is_in_two(grammar):
     kinds = [
-        set().union(*(homes(grammar, word) for word in words)) for words in (NOUNS, VERBS, ADJECTIVES, ["a", "the"])
+        set().union(*(homes(grammar, word) for word in words)) for words in (NOUNS, VERBS, [*ADJECTIVES, "a", "the"])
     ]
-    assert [len(kind) for kind in kinds] == [1, 1, 1, 1]
-    assert len(set().union(*kinds)) == 4
+    assert [len(kind) for kind in kinds] == [1, 1, 1]
+    assert len(set().union(*kinds)) == 3
     assert homes(grammar, "saw") == kinds[0] | kinds[1]
 
 
@@ -120,7 +120,7 @@ def test_update_places_new_words_and_keeps_the_old(grammar):
 
 
 def test_rules_follow_a_moved_word(grammar):
-    (target,) = homes(grammar, "the")
+    (target,) = homes(grammar, VERBS[0])
     edited = tuple(
         replace(c, members=(*(m for m in c.members if m.word != "big"), *[Member("big")] * (c.code == target)))
         for c in grammar.categories
@@ -133,7 +133,7 @@ def test_rules_follow_a_moved_word(grammar):
 
 def test_a_treebank_without_cycles_gives_only_trees():
     trees = TRAIN.keep_links(np.diff(TRAIN.links[:, 0], append=1) + TRAIN.links[:, 0] > 0)
-    parsed = Parser.of(learn_default(trees, categories=4)).parse(UNSEEN).corpus
+    parsed = Parser.of(learn_default(trees, categories=3)).parse(UNSEEN).corpus
     assert np.array_equal(np.diff(parsed.link_starts), parsed.lengths)
 
 

@@ -14,6 +14,7 @@ from ull_graph.cli.common import (
     files_argument,
     grammar_option,
     pass_graph,
+    pretokenized_option,
     prints_result,
     scheduler_option,
     wants_table,
@@ -41,7 +42,7 @@ _budget_option = click.option(
 @files_argument
 @grammar_option
 @_dictionary_option
-@click.option("--pretokenized", is_flag=True, help="One sentence a line, split at white space.")
+@pretokenized_option
 @click.option("-o", "--output", metavar="FILE", help="Write ULL to this file, or CoNLL-U if it ends in .conllu.")
 @click.option(
     "--best",

@@ -60,14 +60,13 @@ class Guide:
     def lexicon(self) -> Lexicon:
         """The grammar's own disjuncts, at their weight."""
         plain, scale = lexicon_of(for_export(self._grammar)), self.weights.rules
-        shift = self._grammar.options["cost_shift"]
 
         def scaled(senses: Sequence[Sense]) -> list[Sense]:
             return [Sense(expansion, scale * cost) for expansion, cost in senses]
 
         return replace(
             plain,
-            expansions=[Expansion(texts, [scale * (c - shift) for c in costs]) for texts, costs in plain.expansions],
+            expansions=[Expansion(texts, [scale * c for c in costs]) for texts, costs in plain.expansions],
             words={word: scaled(senses) for word, senses in plain.words.items()},
             patterns=[(expression, scaled(senses)) for expression, senses in plain.patterns],
             unknown=scaled(plain.unknown),
@@ -88,7 +87,9 @@ class Guide:
         connectors = connectors_of(likely)
         holders, ends, starts = _link_sets(connectors.starts, log_odds[connectors.link])
         symbols = 2 * types[connectors.link[ends]] + connectors.rightward[ends]
-        costs = self._backoff.costs(categories[holders], symbols, starts)
+        costs = np.maximum(
+            self._backoff.costs(categories[holders], symbols, starts) + self._grammar.options["cost_shift"], 0
+        )
         costs += np.append(sense_costs[corpus.tokens], np.zeros(len(corpus)))[holders]
 
         everyone = np.arange(len(categories))
@@ -100,7 +101,10 @@ class Guide:
             len(everyone),
         )
         lists = np.insert(everyone[: len(corpus.tokens)], corpus.token_starts[:-1], everyone[len(corpus.tokens) :])
-        return Proposals(likely.link_starts, likely.links, link_costs, disjuncts, lists, np.zeros(len(lists)), cycles)
+        offsets = np.bincount(likely.link_sentences, np.maximum(-link_costs, 0), len(corpus))
+        return Proposals(
+            likely.link_starts, likely.links, link_costs, offsets, disjuncts, lists, np.zeros(len(lists)), cycles
+        )
 
 
 def _link_sets(starts: Array, costs: Array) -> tuple[Array, Array, Array]:

@@ -84,17 +84,22 @@ class Parser:
         if not chart.tally[GOAL]:
             return Ranked((Linkage(Parse(tokens)),))
         forest, shift = Forest(chart), int(not self._wall)
-        probabilities = forest.link_probabilities()
+        probabilities, cheapest = forest.link_probabilities(), forest.cheapest(k)
+        offset = found.costs[0] - cheapest[0][0]
 
         def linkage(cost: float, connectors: dict[Link, int]) -> Linkage:
             links = sorted(connectors)
             parse = Parse(tokens, tuple((i + shift, j + shift) for i, j in links))
             labels = tuple(self._names[connectors[link]].lstrip("@") for link in links)
             return Linkage(
-                parse, labels, round(cost, 3), Status.PARSED, tuple(probabilities.get(link, 0.0) for link in links)
+                parse,
+                labels,
+                round(float(cost + offset), 3),
+                Status.PARSED,
+                tuple(probabilities.get(link, 0.0) for link in links),
             )
 
-        return Ranked(tuple(linkage(*derivation) for derivation in forest.cheapest(k)), forest.count())
+        return Ranked(tuple(linkage(*derivation) for derivation in cheapest), forest.count())
 
     def rank_all(self, corpus: Corpus, k: int, executor: Executor | None = None) -> list[Ranked]:
         rankings: list[Ranked] = []

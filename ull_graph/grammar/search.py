@@ -28,6 +28,7 @@ class Proposals(NamedTuple):
     link_starts: Array  # (sentences + 1,); empty when any link may be made, at no cost
     links: Array  # (links, 2) int32 positions
     link_costs: Array  # (links,)
+    offsets: Array  # (sentences,) added to every linkage's cost, so that none is negative
     disjuncts: Disjuncts
     lists: Array  # (words,) each word's list in `disjuncts`; empty when there are none
     list_costs: Array  # like `lists`
@@ -36,7 +37,9 @@ class Proposals(NamedTuple):
 
 def no_proposals() -> Proposals:
     none = np.empty(0, np.int64)
-    return Proposals(none, np.empty((0, 2), np.int32), np.empty(0), disjunct_table([])[0], none, np.empty(0), True)
+    return Proposals(
+        none, np.empty((0, 2), np.int32), np.empty(0), np.empty(0), disjunct_table([])[0], none, np.empty(0), True
+    )
 
 
 class Found(NamedTuple):
@@ -117,5 +120,6 @@ def search(
                 break
         if fits:
             _read_links(c, s.touched, found, sentence, 2 * first)
+            found.costs[sentence] += proposed.offsets[sentence] if len(proposed.offsets) else 0.0
         else:
             found.costs[sentence], found.counts[sentence] = np.inf, 0

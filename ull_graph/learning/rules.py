@@ -12,6 +12,10 @@ from ull_graph.grammar.link_typing import PLACES
 from ull_graph.grammar.model import WALL_CODE, LinkType, Rule
 from ull_graph.ragged import Array, distinct_rows, owners, starts_of, take_rows
 
+# The cheapest disjuncts cost nothing. A shift by the very least cost, that of some huge disjunct, would lift the common
+# ones towards the 99 at which Link Grammar drops a disjunct.
+_FREE_SHARE = 0.1
+
 
 class Typing(NamedTuple):
     """A type for each link of a corpus."""
@@ -43,7 +47,7 @@ def induce_rules(
     pair of categories is a link type, named by the two codes joined.
 
     A disjunct costs -log P(disjunct | category). That pays for each link at both of its ends, so each end gets
-    half of -log P(link type) back. One shift makes the least cost zero.
+    half of -log P(link type) back. One shift, and a floor, make the least costs zero.
     With `length_share`, each link type is limited to the length that covers that share of its links.
     """
     codes = [*codes, WALL_CODE]
@@ -69,8 +73,8 @@ def induce_rules(
     refunds = 0.5 * np.log(np.bincount(types) / len(types))
     costs = np.log(np.bincount(categories, counts)[categories] / counts)
     costs += np.bincount(owners(starts), refunds[symbols // 2], len(example_rows))[disjuncts]
-    shift = round(-float(costs.min()), 2)
-    costs = np.abs(np.round(costs + shift, 2))  # abs: rounding can leave -0.0
+    shift = round(-float(np.quantile(costs, _FREE_SHARE, method="lower")), 2)
+    costs = np.round(np.maximum(costs + shift, 0), 2)
 
     spellings = np.array([link_type.name + sign for link_type in link_types for sign in "-+"], object)
     spelled, bounds = spellings[symbols].tolist(), starts.tolist()
