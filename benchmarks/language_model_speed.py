@@ -23,6 +23,7 @@ def run(corpora: Path, scratch: Path) -> Iterator[Figure]:
     seconds = ull_graph("generate", "-n", SAMPLES, *db).seconds
     yield Figure(f"`generate -n {SAMPLES}`, whole command", SAMPLES / seconds, RATE, target=TARGET)
     with Graph(db[1]) as graph:
+        graph.language_model()
         graph.score(text="warm up")
         seconds, rows = timed(lambda: graph.score(dev))
         yield Figure("Scoring dev, where no sentence repeats, model loaded", len(rows) / seconds, RATE, target=TARGET)

@@ -12,6 +12,7 @@ from ull_graph.errors import UllGraphError
 from ull_graph.grammar.model import Category, Grammar, Member
 from ull_graph.lm.model import LanguageModel
 from ull_graph.lm.options import EXACT_LENGTH, MAX_LENGTH, ModelOptions, SamplingOptions
+from ull_graph.lm.treebank import Treebank
 
 variants = pytest.mark.parametrize("options", VARIANTS, ids=str)
 YURET = ModelOptions(order=1, neighbours=False, smoothing=False)
@@ -51,6 +52,15 @@ def test_sentences_sum_to_one_and_samples_match(options):
     assert not observed[expected == 0].any()
     cells = [np.append(counts[common], counts[~common].sum()) for counts in (observed, expected)]
     assert stats.chisquare(*cells).pvalue > 0.001
+
+
+@variants
+def test_a_model_loaded_for_some_words_scores_them_as_the_whole_one_does(options):
+    corpus = random_corpus(4, words="abcde", lengths=(0.25,) * 4)
+    whole, sentences = LanguageModel.train(corpus, GRAMMAR, options), plain(["a", "ad", "daad", "a?d"])
+    part = LanguageModel.of(Treebank.of(corpus, GRAMMAR), whole.options, whole.estimate.weights, only=sentences.words)
+    assert len(part.estimate.counts.keys) < len(whole.estimate.counts.keys)
+    assert part.score(sentences).log_probabilities.tolist() == whole.score(sentences).log_probabilities.tolist()
 
 
 def test_the_plain_estimate_of_order_one_is_a_product_of_relative_frequencies():

@@ -82,10 +82,7 @@ def language_model(
     smoothing: bool = True,
 ) -> "LanguageModel":
     """The model as a value that works on a `Corpus`. It is estimated and stored if the graph has no current one."""
-    from ull_graph.api.language_model_storage import load
-
-    options = ModelOptions.of(order, neighbours, smoothing)
-    return load(graph.store, grammar, options)
+    return _load(graph, grammar, ModelOptions.of(order, neighbours, smoothing), None)
 
 
 def estimate(graph: "Graph", *, grammar: str | None = None) -> Estimated:
@@ -129,7 +126,7 @@ def score(
 ) -> list[SentenceScore]:
     """Each sentence of some files, or of `text`, with its log probability and its words' surprisals."""
     sentences = _read(graph, grammar, paths, text, pretokenized, encoding)
-    model = language_model(graph, grammar=grammar, order=order, neighbours=neighbours, smoothing=smoothing)
+    model = _load(graph, grammar, ModelOptions.of(order, neighbours, smoothing), sentences.words)
     scores = _scores(model, sentences)
     surprisals, ends = (part.tolist() for part in model.surprisals(sentences, scores.heads))
     tokens = [sentences.words[token] for token in sentences.tokens.tolist()]
@@ -173,7 +170,7 @@ def perplexity(
 ) -> Perplexity:
     """Of some files, or of `text`, from the words alone. Each sentence's end counts as one more word."""
     sentences = _read(graph, grammar, paths, text, pretokenized, encoding)
-    model = language_model(graph, grammar=grammar, order=order, neighbours=neighbours, smoothing=smoothing)
+    model = _load(graph, grammar, ModelOptions.of(order, neighbours, smoothing), sentences.words)
     scores = _scores(model, sentences)
     return Perplexity(
         perplexity=scores.perplexity,
@@ -204,7 +201,7 @@ def rank(
 ) -> list[Candidate]:
     """Candidate sentences, one a line, most probable first. `per_word` ranks by the mean, which favours no length."""
     sentences = _read(graph, grammar, paths, text, pretokenized, encoding, by_line=True)
-    model = language_model(graph, grammar=grammar, order=order, neighbours=neighbours, smoothing=smoothing)
+    model = _load(graph, grammar, ModelOptions.of(order, neighbours, smoothing), sentences.words)
     return _ranked(model, sentences, per_word)
 
 
@@ -229,8 +226,9 @@ def arrange(
     if count < 1:
         raise UllGraphError(f"The number of orders must be at least 1, not {count}")
     keep_case = _text_options(graph, grammar).keep_case
-    model = language_model(graph, grammar=grammar, order=order, neighbours=neighbours, smoothing=smoothing)
-    orders = arranging.arrange(model, [normalize(word, keep_case) for word in given], count)
+    bag = [normalize(word, keep_case) for word in given]
+    model = _load(graph, grammar, ModelOptions.of(order, neighbours, smoothing), bag)
+    orders = arranging.arrange(model, bag, count)
     if len(given) > arranging.EXHAUSTIVE:
         note(f"A bag of over {arranging.EXHAUSTIVE} words is searched, so a more probable order may exist.")
     return _ranked(model, Corpus.of(map(Parse, orders)), per_word=False)
@@ -266,6 +264,12 @@ def generate(
     if output is not None:
         write_parses(samples, output)
     return samples
+
+
+def _load(graph: "Graph", grammar: str | None, options: ModelOptions, words: Sequence[str] | None) -> "LanguageModel":
+    from ull_graph.api.language_model_storage import load
+
+    return load(graph.store, grammar, options, words)
 
 
 def _text_options(graph: "Graph", grammar: str | None) -> "TextOptions":

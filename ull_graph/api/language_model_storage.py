@@ -6,6 +6,7 @@ The counts of longer contexts are tallied from the trees on loading, which is qu
 
 import hashlib
 import json
+from collections.abc import Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -30,7 +31,7 @@ _FORMAT = 1  # all of this derives from the sentences, so what another release s
 _YURET = ModelOptions(order=1, neighbours=False)
 _MODELS_IN_MEMORY = 2
 
-_loaded: WeakKeyDictionary[Store, dict[tuple[str, ModelOptions], LanguageModel]] = WeakKeyDictionary()
+_loaded: WeakKeyDictionary[Store, dict[tuple[str, ModelOptions], LanguageModel | None]] = WeakKeyDictionary()
 
 
 class Stored(NamedTuple):
@@ -49,16 +50,21 @@ def current(store: Store, grammar: str | None, *, again: bool = False) -> Stored
         return (not again and _find(store, name)) or _estimate(store, name)
 
 
-def load(store: Store, grammar: str | None, options: ModelOptions) -> LanguageModel:
+def load(store: Store, grammar: str | None, options: ModelOptions, words: Sequence[str] | None = None) -> LanguageModel:
+    """The first request to score some `words` gets a model of those alone, which is quicker to load.
+
+    A second request is a sign that more will follow, so it loads the whole model, which then stays in memory.
+    """
     stored, models = current(store, grammar), _loaded.setdefault(store, {})
+    only = None if (stored.trees, options) in models else words
     if (model := models.pop((stored.trees, options), None)) is None:
         trees = store.blob(MODEL_LABEL, _NAME, "trees", stored.grammar)
         if trees is None or _digest(trees) != stored.trees:
             raise UllGraphError(f"Grammar {stored.grammar} changed while its language model was loading; try again")
         treebank = Treebank.from_bytes(trees)
         usable = options.within(treebank.depth(options.order))
-        model = LanguageModel.of(treebank, usable, _weights(store, stored, treebank, usable))
-    models[stored.trees, options] = model
+        model = LanguageModel.of(treebank, usable, _weights(store, stored, treebank, usable), only)
+    models[stored.trees, options] = model if only is None else None
     if len(models) > _MODELS_IN_MEMORY:
         del models[next(iter(models))]
     return model

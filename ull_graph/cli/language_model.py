@@ -25,7 +25,7 @@ from ull_graph.view.text import printable
 def _order(context: click.Context, parameter: click.Parameter, value: str | None) -> api.Order:
     if value is None or value == WHOLE_PATH:
         return value
-    return click.IntRange(1, MAX_ORDER).convert(value, parameter, context)
+    return click.IntRange(1, MAX_ORDER)(value, parameter, context)
 
 
 def _model_options(smoothing: bool) -> Callable[[Command], Command]:

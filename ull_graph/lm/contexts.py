@@ -43,7 +43,7 @@ def _of(slots: tuple[int, ...], *levels: int) -> tuple[tuple[int, int], ...]:
 
 
 _W, _C, _B = WORD, CATEGORY, BRANCH
-_UP, _BACK = (SIDE, HEAD, GRANDPARENT), (LAST, SECOND_LAST, THIRD_LAST)
+_UP, _BACK = (HEAD, GRANDPARENT, SIDE), (LAST, SECOND_LAST, THIRD_LAST)
 _PARENT = [
     Context(OF_HEAD, ()),
     Context(OF_HEAD, ((HEAD, _B),), words=False),
@@ -51,9 +51,9 @@ _PARENT = [
     Context(OF_HEAD, ((HEAD, _W),)),
 ]
 _GRANDPARENT = [
-    Context(OF_PATH, _of(_UP, _W, _B, _B), words=False),
-    Context(OF_PATH, _of(_UP, _W, _C, _C)),
-    Context(OF_PATH, _of(_UP, _W, _W, _C)),
+    Context(OF_PATH, _of(_UP, _B, _B, _W), words=False),
+    Context(OF_PATH, _of(_UP, _C, _C, _W)),
+    Context(OF_PATH, _of(_UP, _W, _C, _W)),
     Context(OF_PATH, _of(_UP, _W, _W, _W)),
 ]
 _NEIGHBOURS = [

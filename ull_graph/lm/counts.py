@@ -21,6 +21,7 @@ from ull_graph.ragged import Array, starts_of
 # The columns of `Counts.layout`. After FIELDS, the number of fields, come the slot and the level of each.
 MASK, WORDS, DIRECTORY, SHIFT, FIELDS = range(5)
 _WIDTH = FIELDS + 1 + 2 * 4
+_SKIPPED = -9  # in `Counts.levels`
 
 
 class Counts(NamedTuple):
@@ -36,8 +37,13 @@ class Counts(NamedTuple):
     bits: int  # taken by the term in a key
 
 
-def count(events: Events, terms: Terms, contexts: Sequence[Context], smoothing: bool) -> Counts:
-    """With smoothing, a word seen once is also counted as the unknown word, and a context with no field sees all."""
+def count(
+    events: Events, terms: Terms, contexts: Sequence[Context], smoothing: bool, only: Array | None = None
+) -> Counts:
+    """With smoothing, a word seen once is also counted as the unknown word, and a context with no field sees all.
+
+    Given `only` some terms, the contexts that cannot arise in sentences made of them are skipped.
+    """
     frequencies = np.bincount(events.outcomes, minlength=len(terms))
     rare = (frequencies == 1) & (np.arange(len(terms)) >= FIRST_WORD) & smoothing
     layout = np.zeros((len(contexts), _WIDTH), np.int64)
@@ -45,10 +51,11 @@ def count(events: Events, terms: Terms, contexts: Sequence[Context], smoothing: 
         row[MASK], row[WORDS] = sum(1 << connector for connector in context.connectors), context.words
         row[FIELDS : FIELDS + 1 + 2 * len(context.fields)] = len(context.fields), *sum(context.fields, ())
     groups = np.searchsorted([context.group for context in contexts], np.arange(GROUPS + 1))
-    none = np.empty(0, np.uint32)
-    counts = Counts(
-        np.empty(0, np.int64), none, none, layout, groups, terms.levels(rare), terms.ranges, len(terms).bit_length()
-    )
+    none, levels = np.empty(0, np.uint32), terms.levels(rare)
+    if only is not None:
+        for level in levels:
+            level[: len(terms)][~np.isin(level[: len(terms)], level[only])] = _SKIPPED
+    counts = Counts(np.empty(0, np.int64), none, none, layout, groups, levels, terms.ranges, len(terms).bit_length())
 
     def tasks() -> Iterator[tuple[int, Array]]:
         paths = None
@@ -99,7 +106,10 @@ def _context(counts: Counts, kind: int, slots: Array, path: int) -> int:
     state = mix(0, slots[CONNECTOR])
     for field in range(layout[kind, FIELDS]):
         slot, level = layout[kind, FIELDS + 1 + 2 * field], layout[kind, FIELDS + 2 + 2 * field]
-        state = mix(state, path if slot >= PATH else slots[slot] if slot < HEAD else counts.levels[level, slots[slot]])
+        value = path if slot >= PATH else slots[slot] if slot < HEAD else counts.levels[level, slots[slot]]
+        if value == _SKIPPED:
+            return ABSENT
+        state = mix(state, value)
     return state >> counts.bits << counts.bits
 
 
@@ -107,8 +117,10 @@ def _context(counts: Counts, kind: int, slots: Array, path: int) -> int:
 def _list_keys(
     counts: Counts, kind: int, table: Array, outcomes: Array, holders: Array, paths: Array, rare: Array, keys: Array
 ) -> int:
-    size = 0
+    size, slot, level = 0, counts.layout[kind, FIELDS + 1], counts.layout[kind, FIELDS + 2]
     for event in range(len(outcomes)):
+        if HEAD <= slot < PATH and counts.levels[level, table[slot, event]] == _SKIPPED:
+            continue  # as `_context` would find, but sooner
         context = _context(counts, kind, table[:, event], paths[holders[event]] if len(paths) else 0)
         if context != ABSENT:
             term = outcomes[event]
@@ -157,7 +169,7 @@ def seek(keys: Array, start: int, end: int, key: int) -> int:
 
 @inlined
 def total(counts: Counts, start: int, end: int) -> int:
-    return (np.int64(counts.totals[np.uint64(end)]) - np.int64(counts.totals[np.uint64(start)])) & 0xFFFFFFFF
+    return int(np.int64(counts.totals[np.uint64(end)]) - np.int64(counts.totals[np.uint64(start)])) & 0xFFFFFFFF
 
 
 @inlined

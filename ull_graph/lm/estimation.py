@@ -43,9 +43,9 @@ def counted(treebank: Treebank, options: ModelOptions) -> Treebank:
     return treebank if options.smoothing else treebank.linked()
 
 
-def estimate(treebank: Treebank, options: ModelOptions, weights: Array) -> Estimate:
+def estimate(treebank: Treebank, options: ModelOptions, weights: Array, only: Array | None) -> Estimate:
     """`treebank` is what is counted: see `counted`."""
-    counts = count(treebank.events(), treebank.terms, contexts_of(options), options.smoothing)
+    counts = count(treebank.events(), treebank.terms, contexts_of(options), options.smoothing, only)
     return Estimate(counts, weights, options.smoothing, _width(options))
 
 

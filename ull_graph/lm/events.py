@@ -31,7 +31,7 @@ def mix(state: int, value: int) -> int:
     """Extend a hash. The result is never negative, and its high bits depend on everything before."""
     x = (np.uint64(state) + np.uint64(value) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     x = (x ^ (x >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
-    return np.int64(x >> np.uint64(1))
+    return int(np.int64(x >> np.uint64(1)))
 
 
 @inlined

@@ -1,7 +1,7 @@
 """The language model as a value that scores and generates sentences."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -53,11 +53,17 @@ class LanguageModel:
     estimate: Estimate
 
     @classmethod
-    def of(cls, treebank: Treebank, options: ModelOptions, weights: Array | None = None) -> "LanguageModel":
-        """`weights` are from `fit_weights`, which is called if there are none."""
+    def of(
+        cls, treebank: Treebank, options: ModelOptions, weights: Array | None = None, only: Sequence[str] | None = None
+    ) -> "LanguageModel":
+        """`weights` are from `fit_weights`, which is called if there are none.
+
+        A model for `only` some words is quicker to make, and is good for nothing but scoring sentences of those words.
+        """
         weights = fit_weights(treebank, options) if weights is None else weights
         treebank = counted(treebank, options)
-        return cls(options, treebank, estimate(treebank, options, weights))
+        terms = None if only is None else treebank.terms.numbers(only)
+        return cls(options, treebank, estimate(treebank, options, weights, terms))
 
     @classmethod
     def train(cls, corpus: Corpus, grammar: Grammar, options: ModelOptions) -> "LanguageModel":
@@ -86,7 +92,7 @@ class LanguageModel:
     def surprisals(self, sentences: Corpus, heads: Array) -> tuple[Array, Array]:
         """Along the given trees, in nats: each word's with its two terminators, and that of each sentence's end."""
         tokens = self.treebank.terms.numbers(sentences.words)[sentences.tokens]
-        words, ends = [np.empty(0)], [np.empty(0)]
+        words, ends = list[Array](), list[Array]()
         cuts = np.flatnonzero(np.diff(sentences.token_starts[:-1] // _BATCH_TOKENS)) + 1
         for batch in np.split(np.arange(len(sentences)), cuts):
             taken, starts = take_rows(sentences.token_starts, batch)

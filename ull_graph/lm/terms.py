@@ -42,7 +42,9 @@ class Terms:
         groups = cut(grammar.categories, count=BRANCHES)
         branch_of = {code: k for k, group in enumerate(groups) for code in group}
         branches = np.array([*(branch_of.get(leaf.code, len(groups)) for leaf in leaves), len(groups)], np.int32)
-        placed = sorted((leaf_of(corpus.words[k]), corpus.words[k]) for k in np.flatnonzero(corpus.word_counts))
+        placed = sorted(
+            (leaf_of(corpus.words[k]), corpus.words[k]) for k in np.flatnonzero(corpus.word_counts).tolist()
+        )
         numbers = np.array([leaf for leaf, _ in placed], np.int32)
         categories = np.unique(numbers, return_inverse=True)[1].astype(np.int32)
         return cls(tuple(word for _, word in placed), categories, branches[numbers])
@@ -72,7 +74,7 @@ class Terms:
         """(3, terms + 2) each term as WORD, CATEGORY and BRANCH. An unknown word acts as most `rare` terms do."""
         rows = [np.arange(len(self) + 2)]
         for labels in (self.categories, self.branches):
-            likeliest = np.bincount(labels, rare[FIRST_WORD:]).argmax()
+            likeliest = int(np.bincount(labels, rare[FIRST_WORD:]).argmax())
             rows.append(np.concatenate(([-1, likeliest], labels, [-2, -3])))
         return np.array(rows, np.int32)
 
