@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from ull_graph.errors import UllGraphError
 from ull_graph.store import open_store
 from ull_graph.store.library import Parameter, StoredQuery, library
 
+DOCS = Path(__file__).parents[2] / "docs"
 WRITES = [
     "CREATE (:Note)",
     "MATCH (w:Word) SET w.count = 0",
@@ -98,7 +100,19 @@ def test_the_py2neo_recipe_in_the_manual_reads_the_graph(neo4j_uri, capsys):
     pytest.importorskip("py2neo")
     with open_store(neo4j_uri) as store:
         store.save_grammar(pets())
-    page = (Path(__file__).parents[2] / "docs" / "neo4j.md").read_text()
+    page = (DOCS / "neo4j.md").read_text()
     recipe = page.partition("## py2neo")[2].partition("```python")[2].partition("```")[0]
     exec(recipe.replace("bolt://127.0.0.1:7687", neo4j_uri), {})
     assert capsys.readouterr().out == "pets noun ['cat', 'dog']\n"
+
+
+def test_the_schema_pages_examples_give_the_same_rows_on_both_stores(neo4j_uri, tmp_path):
+    queries = re.findall(r"```cypher\n(.*?)```", (DOCS / "graph.md").read_text(), re.DOTALL)
+    answers = []
+    for location in (neo4j_uri, tmp_path / "g"):
+        with open_store(location, create=True) as store:
+            store.ingest([("/pets.ull", chain("the cat runs", "the dog runs"))])
+            store.save_grammar(pets())
+            answers.append([store.query(query) for query in queries])
+    assert answers[0] == answers[1]
+    assert queries and all(answers[0])

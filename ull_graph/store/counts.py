@@ -138,7 +138,7 @@ class Counter:
         """Finding an edge means scanning the edges of one end, so it starts from the rarer: never from "the"."""
         new = changes > 0
         possible = ((starts.counts > 0) & (ends.counts > 0)) | ~new
-        outward = starts.counts <= ends.counts
+        outward = 3 * starts.counts <= ends.counts  # a start is a word, whose outgoing edges are of both types
         for arrow, chosen, quiet, busy in ((OUTWARD, outward, starts, ends), (INWARD, ~outward, ends, starts)):
             at = np.flatnonzero(possible & chosen)
             if len(at):
