@@ -70,23 +70,22 @@ def merged(grammar: Grammar, groups: Iterable[Sequence[str]]) -> Grammar:
             patterns.setdefault(shape.pattern, []).append(shape.cost)
         shapes = tuple(Shape(pattern, _either(costs)) for pattern, costs in patterns.items())
         categories[group[0]] = replace(parts[0], members=members, shapes=shapes)
-    return replace(grammar, categories=without_empty(categories.values()), link_types=_link_types(grammar, into))
+    link_types = tuple(_redirected(kind, into) for kind in grammar.link_types)
+    return replace(grammar, categories=without_empty(categories.values()), link_types=link_types)
 
 
-def _link_types(grammar: Grammar, into: Mapping[str, str]) -> tuple[LinkType, ...]:
-    """Pairs of categories that become one take the link type that most of their links had."""
-    votes: dict[tuple[str, str], Counter[str]] = {}
-    for kind in grammar.link_types:
-        for (left, right), count in zip(kind.pairs, kind.pair_counts or repeat(1), strict=False):
-            votes.setdefault((into.get(left, left), into.get(right, right)), Counter())[kind.name] += count
-    won: dict[str, dict[tuple[str, str], int]] = {}
-    for pair, names in sorted(votes.items()):
-        won.setdefault(names.most_common(1)[0][0], {})[pair] = names.total()
-    kept = ((kind, won[kind.name]) for kind in grammar.link_types if kind.name in won)
-    return tuple(
-        replace(kind, pairs=tuple(pairs), pair_counts=tuple(pairs.values()), count=sum(pairs.values()))
-        for kind, pairs in kept
-    )
+def _redirected(kind: LinkType, into: Mapping[str, str]) -> LinkType:
+    """The link type with its pairs' categories replaced. Pairs that become one pool their counts and places."""
+    counts: Counter[tuple[str, str]] = Counter()
+    places: Counter[tuple[str, str]] = Counter()
+    rows = zip(kind.pairs, kind.pair_counts or repeat(1), kind.pair_places or repeat(0), strict=False)
+    for (left, right), count, mask in rows:
+        pair = (into.get(left, left), into.get(right, right))
+        counts[pair] += count
+        places[pair] |= mask
+    pairs = tuple(sorted(counts))
+    masks = tuple(places[pair] for pair in pairs) if kind.pair_places else ()
+    return replace(kind, pairs=pairs, pair_counts=tuple(counts[pair] for pair in pairs), pair_places=masks)
 
 
 def moved(grammar: Grammar, words: Sequence[Member], code: str, source: str | None = None) -> Grammar:

@@ -49,7 +49,7 @@ class LearnOptions:
 
     iterations: int = _option(1, int, _PAPER, 1, 100)
     classify: bool = _option(False, bool, _PAPER)
-    min_fit: float = _option(0.0, float, _PAPER, -1e12)
+    min_fit: float = _option(-3.0, float, _PAPER, -1e12)
 
     generalize: str | None = _option(None, ("rules", "categories", "both"), _PAPER)
     category_similarity: float | None = _option(None, float, _PAPER, 0.01, 1)

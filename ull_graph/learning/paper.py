@@ -202,7 +202,6 @@ def _formed(induced: Induced, options: LearnOptions) -> Induced:
         induced = rule_forms.frequent(induced, options.min_disjunct_count)
         if not induced.rules:
             raise UllGraphError(f"min_disjunct_count={options.min_disjunct_count} leaves no rule; lower it")
-    induced = (
-        rule_forms.from_connectors(induced) if options.rules == "connectors" else rule_forms.with_low_costs(induced)
-    )
+    if options.rules == "connectors":
+        induced = rule_forms.from_connectors(induced)
     return induced if options.costs else rule_forms.without_costs(induced)

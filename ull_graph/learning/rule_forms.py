@@ -5,14 +5,11 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-import numpy as np
-
 from ull_graph.errors import UllGraphError
 from ull_graph.grammar.model import Rule
 from ull_graph.learning.rules import Induced
 
 MOST_CONNECTOR_DISJUNCTS = 3_000_000
-_FREE_SHARE = 0.1
 
 
 def frequent(induced: Induced, least: int) -> Induced:
@@ -65,18 +62,6 @@ def _side(rule: Rule, sign: str) -> Mapping[str, float]:
             counts[connector] += count
     total = counts.total()
     return {connector: count / total for connector, count in counts.items()}
-
-
-def with_low_costs(induced: Induced) -> Induced:
-    """With the cheapest tenth of the disjuncts free, and the others cheaper by as much.
-
-    The least cost is that of some freak disjunct with dozens of connectors. Measured from there, the ordinary ones
-    of a fine grammar would come near 100, where Link Grammar drops them. Few parses are decided among that tenth.
-    """
-    costs = {code: np.array(rule.costs) for code, rule in induced.rules.items()}
-    floor = np.quantile(np.concatenate(list(costs.values())), _FREE_SHARE, method="lower")
-    lowered = {code: tuple((own - floor).clip(0).round(2).tolist()) for code, own in costs.items()}
-    return replace(induced, rules={code: replace(rule, costs=lowered[code]) for code, rule in induced.rules.items()})
 
 
 def without_costs(induced: Induced) -> Induced:
