@@ -53,8 +53,9 @@ def pets(name="pets"):
         Category(WALL_CODE, WALL_CODE, rule=Rule(("W+",), (2,), (0.0,))),
     )
     link_types = (
-        LinkType("DN", (("DD", "NN"), ("DD", "VV")), 3, 4, (2, 1)),
+        LinkType("DN", (("DD", "NN"), ("DD", "VV")), 3, 4, (2, 1), (1, 2**40)),
         LinkType("NV", (("NN", "VV"),), 2),
+        LinkType("NVB", (("NN", "VV"),), 1, None, (1,), (6,)),
         LinkType("SPARE", (), 0, 2),
         LinkType("W", ((WALL_CODE, "DD"),), 2, None, (2,)),
     )

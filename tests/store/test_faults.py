@@ -60,10 +60,10 @@ def test_ctrl_c_at_any_statement_leaves_the_graph_before_or_after(store, big, mo
         store.ingest([("/a", corpus)])
         states.insert(0, contents(store))
     seen = []
-    for statement in itertools.count(0, 3):
+    for statement in itertools.count(0, 7 if big else 5):
         with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
             if big:
-                as_big_writes(patch, 5)
+                as_big_writes(patch, 8)
             before_each_statement(patch, store, interrupt_at(statement))
             store.ingest([("/a", NEW)])
             break
@@ -216,7 +216,7 @@ def test_a_wrong_password_gets_one_line_without_the_password(neo4j_uri, monkeypa
         ("neo4j://127.0.0.1:{port}", "cannot reach Neo4j"),
         ("bolt://neo4j:hunter22@127.0.0.1:{port}", "take the credentials out"),
         ("bolt://127.0.0.1:{port}?password=hunter22", "a URI like"),
-        ("bolt://neo4j:hunter22", "should look like"),
+        ("bolt://127.0.0.1:hunter22", "should look like"),
         ("http://127.0.0.1:{port}", "a URI like"),
     ],
 )

@@ -3,7 +3,7 @@
 import os
 import signal
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from ull_graph.errors import UllGraphError
@@ -26,12 +26,15 @@ def serve_neo4j(
     settings: Iterable[str] = (),
 ) -> None:
     """Run the server until Ctrl-C or SIGTERM. A new `home` takes its password from `NEO4J_PASSWORD`."""
-    from ull_graph.store.launcher import LocalServer, ServerOptions
+    from ull_graph.store.launcher import LocalServer, ServerOptions, browser_guide
 
-    options = ServerOptions(Path(home), port, http_port or None, heap, settings=tuple(settings))
+    password = os.environ.get("NEO4J_PASSWORD", "")
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)  # or the server would outlive this process
     try:
-        with suppress(KeyboardInterrupt), LocalServer(options, os.environ.get("NEO4J_PASSWORD", "")) as server:
+        with suppress(KeyboardInterrupt), ExitStack() as running:
+            guide = running.enter_context(browser_guide()) if http_port else ()
+            options = ServerOptions(Path(home), port, http_port or None, heap, settings=(*guide, *settings))
+            server = running.enter_context(LocalServer(options, password))
             note(f"Neo4j is ready: use --db {server.uri}. Ctrl-C stops it.")
             if server.has_browser:
                 note(f"Neo4j Browser is at http://127.0.0.1:{http_port}/browser/")

@@ -73,7 +73,7 @@ def grammar_bundle(grammar: Grammar, data: TrainingData) -> Bundle:
     members = [(member, row[category.code]) for category in categories for member in category.members]
     children = [category for category in categories if category.parent is not None]
     rules = [(category, category.rule) for category in categories if category.rule is not None]
-    pairs = [(t, pair, count) for t in grammar.link_types for pair, count in zip_longest(t.pairs, t.pair_counts)]
+    pairs = [(t, *pair) for t in grammar.link_types for pair in zip_longest(t.pairs, t.pair_counts, t.pair_places)]
     properties = {
         "method": grammar.method,
         "options": json.dumps(dict(grammar.options), sort_keys=True),
@@ -105,11 +105,17 @@ def grammar_bundle(grammar: Grammar, data: TrainingData) -> Bundle:
         ),
         Edges(
             "CONNECTS_TO",
-            Ends("Category", [row[left] for _, (left, _), _ in pairs]),
-            Ends("Category", [row[right] for _, (_, right), _ in pairs]),
+            Ends("Category", [row[left] for _, (left, _), _, _ in pairs]),
+            Ends("Category", [row[right] for _, (_, right), _, _ in pairs]),
             [
-                {"link_type": t.name, "count": count, "type_count": int(t.count), "max_length": t.max_length}
-                for t, _, count in pairs
+                {
+                    "link_type": t.name,
+                    "count": count,
+                    "places": places,
+                    "type_count": int(t.count),
+                    "max_length": t.max_length,
+                }
+                for t, _, count, places in pairs
             ],
         ),
     ]
@@ -195,15 +201,19 @@ def _category(row: Row, codes: Mapping[str, str], members: tuple[Member, ...]) -
 
 def _link_types(database: Database, head: Head, codes: Mapping[str, str]) -> tuple[LinkType, ...]:
     details = {name: (count, longest) for name, count, longest in json.loads(head.stored["unpaired_link_types"])}
-    pairs: dict[str, dict[tuple[str, str], int | None]] = defaultdict(dict)
+    pairs: dict[str, dict[tuple[str, str], Row]] = defaultdict(dict)
     for row in database.run(statement("grammars/link_types"), {"grammar": head.id}):
         if row["name"] is not None and row["right"] in codes:
             details[row["name"]] = (row["type_count"] or 0, row["max_length"])
-            pairs[row["name"]][codes[row["left"]], codes[row["right"]]] = row["count"]
+            pairs[row["name"]][codes[row["left"]], codes[row["right"]]] = row
     return tuple(_link_type(name, pairs[name], *details[name]) for name in sorted(details))
 
 
-def _link_type(name: str, pairs: Mapping[tuple[str, str], int | None], count: int, longest: int | None) -> LinkType:
+def _link_type(name: str, pairs: Mapping[tuple[str, str], Row], count: int, longest: int | None) -> LinkType:
     ordered = tuple(sorted(pairs))
-    counted = any(count is not None for count in pairs.values())
-    return LinkType(name, ordered, count, longest, tuple(pairs[pair] or 0 for pair in ordered) if counted else ())
+
+    def in_step(key: str) -> tuple[int, ...]:
+        values = [pairs[pair][key] for pair in ordered]
+        return () if set(values) <= {None} else tuple(value or 0 for value in values)
+
+    return LinkType(name, ordered, count, longest, in_step("count"), in_step("places"))

@@ -4,8 +4,11 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -14,6 +17,7 @@ from filelock import FileLock
 
 from ull_graph.errors import UllGraphError
 from ull_graph.progress import note, stage
+from ull_graph.store.statements import CYPHER
 
 VERSION = "5.26.30"  # as in docker-compose.yml
 BROWSER = "org.neo4j.client:neo4j-browser:5.24.0"
@@ -53,6 +57,20 @@ def download() -> Path:
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+@contextmanager
+def browser_guide() -> Iterator[tuple[str, ...]]:
+    """Serve our style and guide, and give the settings that make Browser load them."""
+    port = free_port()
+    address, command = f"http://127.0.0.1:{port}", [sys.executable, str(CYPHER.parent / "browser" / "serve.py")]
+    with subprocess.Popen(
+        [*command, "--port", str(port)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as child:
+        try:
+            yield (f"browser.post_connect_cmd=style {address}/style.grass; play {address}/guide.html",)
+        finally:
+            child.terminate()
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
+from urllib.parse import urlsplit
 
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
@@ -34,6 +35,7 @@ class Server(Database):
         self._has_schema = False
         password = os.environ.get("NEO4J_PASSWORD")
         try:
+            urlsplit(uri).port  # noqa: B018 - raises if it is not a number
             self._driver = neo4j.GraphDatabase.driver(
                 uri,
                 auth=(self._user, password) if password else None,
@@ -109,8 +111,12 @@ class Server(Database):
             yield
         except (Neo4jError, DriverError, OSError) as error:
             raise UllGraphError(self._explain(error, what)) from None
+        except ValueError as error:
+            if not isinstance(error.__cause__, OSError):  # the driver's way to report an unknown host
+                raise
+            raise UllGraphError(self._explain(error.__cause__, what)) from None
 
-    def _explain(self, error: Exception, what: str | None) -> str:
+    def _explain(self, error: BaseException, what: str | None) -> str:
         code = getattr(error, "code", None) or ""
         if isinstance(error, AuthError) or code.endswith("AuthenticationRateLimit"):
             return f"{self.location} refused the login as {self._user}: check NEO4J_USERNAME and NEO4J_PASSWORD"
