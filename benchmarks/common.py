@@ -13,6 +13,16 @@ from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
+# A child's peak memory starts from its parent's, so a small process in between does the starting and the measuring.
+_TIMER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+with open(sys.argv[1], "w") as report:
+    print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, file=report)
+sys.exit(status != 0)
+"""
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -41,19 +51,21 @@ class Run:
 def process(*command: object, stdin: Path | None = None, env: Mapping[str, str] | None = None) -> Run:
     """Run and time a whole process. `env` is added to this one's environment. A failure raises, with its messages."""
     arguments = [str(argument) for argument in command]
-    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err, (stdin or Path(os.devnull)).open() as source:
-        start = time.perf_counter()
-        child = subprocess.Popen(arguments, stdin=source, stdout=out, stderr=err, env={**os.environ, **(env or {})})
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - start
-        child.returncode = os.waitstatus_to_exitcode(status)
-        out.seek(0)
-        err.seek(0)
-        stdout, stderr = out.read().decode(errors="replace"), err.read().decode(errors="replace")
-    if child.returncode:
-        raise RuntimeError(f"{' '.join(arguments)} ended with status {child.returncode}:\n{stderr[-2000:]}")
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Run(seconds, usage.ru_utime + usage.ru_stime, peak / 1e9, stdout, stderr)
+    with tempfile.NamedTemporaryFile("r") as report, (stdin or Path(os.devnull)).open() as source:
+        timer = [sys.executable, "-S", "-c", _TIMER, report.name, *arguments]
+        finished = subprocess.run(
+            timer,
+            stdin=source,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            env=os.environ | dict(env or {}),
+        )
+        if finished.returncode:
+            raise RuntimeError(f"{' '.join(arguments)} failed:\n{finished.stderr[-2000:]}")
+        seconds, cpu_seconds, peak = map(float, report.read().split())
+    gigabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e9
+    return Run(seconds, cpu_seconds, gigabytes, finished.stdout, finished.stderr)
 
 
 def ull_graph(*arguments: object, stdin: Path | None = None, env: Mapping[str, str] | None = None) -> Run:
