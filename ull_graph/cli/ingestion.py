@@ -45,10 +45,11 @@ def stats(graph: Graph, listed: str | None) -> object:
       ull-graph stats --json
       ull-graph stats --sources
     """
-    if listed == "grammars":  # their options are too long for a table
-        return [
-            {k: v for k, v in vars(info).items() if k != "options" or not wants_table()} for info in graph.grammars()
-        ]
+    if listed == "grammars" and wants_table():  # their options and sources are too long for one
+        columns = ("name", "method", "categories", "words", "sentences", "scores")
+        return [{column: getattr(info, column) for column in columns} for info in graph.grammars()]
+    if listed == "grammars":
+        return graph.grammars()
     return graph.sources() if listed == "sources" else graph.stats()
 
 
