@@ -15,6 +15,7 @@ from ull_graph.cli.common import (
     files_argument,
     keep_case_option,
     pass_graph,
+    pretokenized_option,
     prints_result,
     scheduler_option,
     wants_table,
@@ -66,7 +67,7 @@ def text_options(command: Command) -> Command:
     help="Where the parses go: ULL, or CoNLL-U for a name in .conllu.  [default: standard output]",
 )
 @click.option("--method", type=click.Choice(METHODS), default=METHODS[0], show_default=True, help="How to find links.")
-@click.option("--pretokenized", is_flag=True, help="One sentence a line, split at white space; nothing is skipped.")
+@pretokenized_option
 @click.option("--senses", is_flag=True, help="First split ambiguous words, as into saw@a and saw@b.")
 @text_options
 @encoding_option

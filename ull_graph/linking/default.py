@@ -25,7 +25,7 @@ _MOST_REPEATS = 5
 _LONGEST = 100  # tokens in one tree
 _TRAINING_LENGTH = 25
 _TRAINING_TOKENS = 300_000
-_FIRST_POWER = 3.5  # the prior is sharpened for the first round, in which it stands alone
+_FIRST_POWER = 5.0  # the prior is sharpened for the first round, in which it stands alone
 _ROUNDS = 2  # more raise the likelihood and lower the agreement with reference parses
 _NEARNESS = 1e-6  # breaks ties between links
 

@@ -1,7 +1,7 @@
 """What to expect of a tree before any link is known, from the traits of its words. One set of weights for all text.
 
-The weights are logarithms of factors. They were tuned together on English books, child-directed speech and six
-languages' treebanks, as docs/raw-text.md says.
+The weights are logarithms of factors. They were tuned together on English books, child-directed speech and
+treebanks of nine languages, as docs/raw-text.md says.
 """
 
 from collections.abc import Sequence
@@ -14,29 +14,28 @@ from ull_graph.linking.traits import Traits
 from ull_graph.ragged import Array, starts_of
 
 # A word as a dependent: its head lies on the side it leans to.
-CLITIC_LEANS = 1.0
-CLOSED_LEANS = 1.2
-TOWARD_OPEN_WORDS = 0.55
+CLITIC_LEANS = 0.4
+CLOSED_LEANS = 1.0
+TOWARD_OPEN_WORDS = 0.35
 # A word as a head.
-CLOSED_HEAD = -2.3  # articles and particles govern nothing
-MODIFIER_HEAD = -1.4  # nor do words that rare words tend to follow
-PRONOUN_HEAD = -0.9  # nor function words that can end a clause
-COMPLEMENT = 0.6  # other function words govern on the side they lean to
-FUNCTION_ROOT = 1.0
+CLOSED_HEAD = -1.75  # articles and particles govern nothing
+MODIFIER_HEAD = -1.0  # nor do words that rare words tend to follow,
+MODIFIER_HEAD_ANALYTIC = -0.4  # the more so where function words are common
+PRONOUN_HEAD = -0.65  # nor do function words that can end a clause
 # Both ends of a link.
-SHORT_OF_THE_END = -0.55  # an article reaches for the last of a run of rare words
-NEXT_WORD_HEAD = 0.3
-RARE_NEIGHBOURS = 0.35  # where little is known, a link to a neighbour is the best guess
-LONG_WITH_THE_GRAIN = 0.4  # long links follow the language's direction
-ACROSS_A_PAUSE = -1.2
-ATTRACTION = 0.25  # classes that are often adjacent stay linked when other words come between
+SHORT_OF_THE_END = -0.45  # an article reaches for the last of a run of rare words
+NEXT_WORD_HEAD = 0.45  # a content word depends on the next word rather than on the one before
+LENGTH = -0.35  # with few function words to go by, a short link is the best guess
+WITH_THE_GRAIN = 0.2  # dependents lie on the side where the language's phrases grow,
+LONG_WITH_THE_GRAIN = 0.25  # and distant ones most of all
+ACROSS_A_PAUSE = -0.6
+ATTRACTION = 0.3  # classes that are often adjacent stay linked when other words come between
 # Where a phrase ends.
-NEEDS_MORE = 1.0  # a word that is never next to a pause needs a dependent on that side
-FUNCTION_LEAF = 0.55
-NOTHING_BEFORE = 0.2
-AT_A_PAUSE = 1.0  # phrases nest at the edge of a clause more readily than in its middle
-INSIDE_A_BOND = -0.35
-BEFORE_A_FUNCTION_WORD = -0.35
+NEEDS_MORE = 0.95  # a word that is never next to a pause needs a dependent on that side
+FUNCTION_LEAF = 0.6
+AT_A_PAUSE = 0.45  # phrases nest at the edge of a clause more readily than in its middle,
+AT_THE_GROWING_END = 0.35  # and at one edge more than at the other
+INSIDE_A_BOND = -0.2
 
 _SIGN = np.array([1.0, -1.0])  # by the side of its head that a dependent is on
 
@@ -48,40 +47,43 @@ class Prior:
 
     def log_weights(self, cells: Cells, words: Array, pause_after: Array) -> Decisions:
         """`words` and `pause_after` have an entry for each word of the sentences, which hold no punctuation."""
-        traits, head, side = self.traits, cells.head, cells.side
         paused = np.column_stack((np.roll(pause_after, 1), pause_after))
-        function, clitic, closed = traits.function[words], traits.clitic[words], traits.closed[words]
-        leaning, openness, pauses = traits.leaning[words], traits.openness[words], traits.pauses[words]
-        distance = np.abs(head - cells.dependent)
-        left, right = np.minimum(head, cells.dependent), np.maximum(head, cells.dependent)
+        return Decisions(self._arcs(cells, words, paused), np.zeros(len(cells.head)), self._stops(cells, words, paused))
 
-        toward = leaning * (CLITIC_LEANS * clitic + CLOSED_LEANS * closed)
-        toward += TOWARD_OPEN_WORDS * (openness[:, 1] - openness[:, 0])
-        governs = CLOSED_HEAD * closed + MODIFIER_HEAD * openness[:, 1]
-        governs += PRONOUN_HEAD * function * np.exp(np.minimum(pauses[:, 1], 0))
-        as_head = governs[:, None] - COMPLEMENT * np.outer(leaning * function, _SIGN)
-        rare_beyond = np.column_stack((np.roll(1 - function, -1), np.roll(1 - function, 1))) * ~paused[:, ::-1]
-        grain = -LONG_WITH_THE_GRAIN * traits.direction * np.log(np.maximum(np.arange(distance.max() + 1), 1))
-        clause, sided = starts_of(pause_after), 2 * head + side
+    def _arcs(self, cells: Cells, words: Array, paused: Array) -> Array:
+        traits, head, dependent, side = self.traits, cells.head, cells.dependent, cells.side
+        content, closed, leaning = 1 - traits.function[words], traits.closed[words], traits.leaning[words]
+        open_before, open_after = traits.openness[words].T
+        distance, left, right = np.abs(head - dependent), np.minimum(head, dependent), np.maximum(head, dependent)
 
-        arc = as_head.ravel()[sided] + _SIGN[side] * (toward[cells.dependent] + grain[distance])
-        arc += SHORT_OF_THE_END * closed[cells.dependent] * rare_beyond.ravel()[sided]
+        governs = CLOSED_HEAD * closed * np.abs(leaning)
+        governs += (MODIFIER_HEAD + MODIFIER_HEAD_ANALYTIC * traits.analytic) * open_after
+        governs += PRONOUN_HEAD * (1 - content) * np.exp(np.minimum(traits.pauses[words, 1], 0))
+        rightward = leaning * (CLITIC_LEANS * traits.clitic[words] + CLOSED_LEANS * closed)
+        rightward += TOWARD_OPEN_WORDS * (open_after - open_before) - WITH_THE_GRAIN * traits.direction
+        arc = governs[head] + _SIGN[side] * (
+            rightward[dependent] + (distance == 1) * (NEXT_WORD_HEAD * content)[dependent]
+        )
+
+        by_length = LENGTH * (1 - traits.analytic) - LONG_WITH_THE_GRAIN * traits.direction * _SIGN
+        arc += by_length[side] * np.log(np.maximum(np.arange(distance.max() + 1), 1))[distance]
+        run_goes_on = np.column_stack((np.roll(content, -1), np.roll(content, 1))) * ~paused[:, ::-1]
+        arc += (SHORT_OF_THE_END * traits.analytic * closed)[dependent] * run_goes_on.ravel()[2 * head + side]
+        clause = starts_of(paused[:, 1])
         arc += ACROSS_A_PAUSE * (clause[left] != clause[right])
         arc += ATTRACTION * (distance > 1) * self._attraction(words, left, right)
-        near, rarity = np.flatnonzero(distance == 1), traits.rarity[words]
-        arc[near] += NEXT_WORD_HEAD * _SIGN[side[near]] + RARE_NEIGHBOURS * (rarity[left[near]] + rarity[right[near]])
-        arc[cells.roots] = FUNCTION_ROOT * (function - clitic)
+        arc[cells.roots] = 0
+        return arc
 
-        each = np.arange(len(words))
-        bond = INSIDE_A_BOND * self._attraction(words, each, np.roll(each, -1)) * ~pause_after
-        at_edge = np.column_stack(
-            (np.roll(bond, 1), bond + BEFORE_A_FUNCTION_WORD * np.roll(function, -1) * ~pause_after)
-        )
-        grows = (1 - _SIGN * traits.direction) / 2  # the side on which the language's phrases grow
-        alone = NEEDS_MORE * (1 - clitic)[:, None] * grows * pauses + FUNCTION_LEAF * function[:, None]
-        stop = (at_edge + AT_A_PAUSE * grows * paused).ravel()[2 * cells.edge + side]
-        stop[cells.roots[:, None] + [0, 1]] = at_edge + alone + [NOTHING_BEFORE, 0]
-        return Decisions(arc, np.zeros_like(arc), stop)
+    def _stops(self, cells: Cells, words: Array, paused: Array) -> Array:
+        traits, each = self.traits, np.arange(len(words))
+        bond = INSIDE_A_BOND * self._attraction(words, each, np.roll(each, -1)) * ~paused[:, 1]
+        at_edge = np.column_stack((np.roll(bond, 1), bond))
+        grows = (1 - _SIGN * traits.direction) / 2  # by side
+        stop = (at_edge + (AT_A_PAUSE + AT_THE_GROWING_END * grows) * paused).ravel()[2 * cells.edge + cells.side]
+        alone = NEEDS_MORE * (1 - traits.clitic[words, None]) * grows * traits.pauses[words]
+        stop[cells.roots[:, None] + [0, 1]] = at_edge + alone + FUNCTION_LEAF * traits.function[words, None]
+        return stop
 
     def _attraction(self, words: Array, left: Array, right: Array) -> Array:
         total = np.zeros(len(left))

@@ -10,6 +10,7 @@ from ull_graph.linking.word_classes import Neighbours
 from ull_graph.ragged import Array
 
 _COMMON = 0.002  # the share of the text at which a word counts as half a function word
+_ANALYTIC = 0.4  # the mean of `Traits.function` over an English text
 _CLASS_WEIGHT = 5  # a word's class tells as much about it as this many of its own occurrences
 _RARE_PAUSE = 0.1  # added to rates of pauses, so that their logarithms stay bounded
 
@@ -19,13 +20,13 @@ class Traits:
     """Arrays with a row for each word. Where there are two columns, they are its left side and its right."""
 
     function: Array  # 0 to 1: it is common, and so are the words of its classes
-    rarity: Array  # 0 to 1: too few occurrences to judge by
     pauses: Array  # (words, 2): log of how often a pause stands there, against the average word
     openness: Array  # (words, 2), 0 to 1: how often a rare word stands there
     leaning: Array  # -1 to 1: it belongs with what precedes it, or with what follows
     clitic: Array  # 0 to 1: a function word that leans straight on a rare word, as articles and particles do
     closed: Array  # 0 to 1: the same judged by class: few members, next to classes of many
     direction: float  # -1 to 1: function words close the language's phrases, or open them
+    analytic: float  # 0 to 1: how much of the text is function words, with English and French at 1
 
 
 def word_traits(neighbours: Neighbours, clusterings: Sequence[tuple[Array, int]]) -> Traits:
@@ -52,9 +53,8 @@ def word_traits(neighbours: Neighbours, clusterings: Sequence[tuple[Array, int]]
     host = (openness[:, 0] * (1 - leaning) + openness[:, 1] * (1 + leaning)) / 2
     clitic = function * expit(15 * (host - 2 / 3))
     closed = np.mean([_closed_classes(neighbours, *clustering) for clustering in clusterings], axis=0)
-    return Traits(
-        function, _CLASS_WEIGHT / (counts + _CLASS_WEIGHT), pauses, openness, leaning, clitic, closed, direction
-    )
+    analytic = min(float(np.average(function, weights=counts)) / _ANALYTIC, 1.0)
+    return Traits(function, pauses, openness, leaning, clitic, closed, direction, analytic)
 
 
 def _closed_classes(neighbours: Neighbours, classes: Array, size: int) -> Array:

@@ -8,8 +8,9 @@ from ull_graph.linking.chart import Cells, Decisions
 from ull_graph.ragged import Array
 
 # The model is trained on its own guesses, so it gets less than a full say beside the prior.
-ARC_POWER = 0.6
-VALENCE_POWER = 0.4
+ARC_POWER = 0.3
+VALENCE_POWER = 0.3
+_SMOOTHING = 5  # made-up arcs for each pair of classes, so that little text leaves the arcs to the prior
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,7 @@ class Valence:
     def refit(self, counts: Decisions) -> "Valence":
         arcs = counts.arc.reshape(-1, self.size)
         shares = (arcs.sum(axis=0) + 1) / (arcs.sum() + self.size)
-        arcs = arcs + self.size * shares
+        arcs = arcs + _SMOOTHING * self.size * shares
         go = (counts.go + 0.5) / (counts.go + counts.stop + 1)
         # Every word is a dependent once, so dividing by its class's share changes no tree's rank, and bounds the range.
         arc = ARC_POWER * np.log(arcs / arcs.sum(axis=1, keepdims=True) / shares).ravel()
