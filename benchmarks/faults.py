@@ -120,9 +120,11 @@ def _event(worker: "subprocess.Popen[bytes]") -> dict:
     return json.loads(line)
 
 
-def disturb(location: str, scratch: Path, faults: Sequence[str], server: LocalServer | None = None) -> Counter[str]:
+def disturb(
+    location: str, scratch: Path, faults: Sequence[str], server: LocalServer | None = None, seed: int = 0
+) -> Counter[str]:
     """Inflict each fault ("kill", "interrupt" or "restart") on the empty graph at `location`, and count outcomes."""
-    chance, outcomes = random.Random(0), Counter[str]()
+    chance, outcomes = random.Random(seed), Counter[str]()
     with _worker(location, scratch) as worker:
         rehearsal = _event(worker)
     number = len(COMMANDS) - 1  # the last command has just finished

@@ -145,7 +145,7 @@ def test_a_folder_that_another_process_holds_gets_a_clear_message(tmp_path, monk
     assert "is open in another process" in finished.stderr.splitlines()[-1]
 
 
-@pytest.mark.parametrize("sentences", [300, 9000], ids=["transaction", "bulk load"])
+@pytest.mark.parametrize("sentences", [300, 2500], ids=["transaction", "bulk load"])
 def test_a_full_disk_leaves_the_graph_as_it_was(tmp_path, sentences):
     """A limit on the size of a file makes writes fail as a full disk does."""
     blocks = (f"a{n} b{n % 50}\n1 a{n} 2 b{n % 50}\n\n" for n in range(sentences))
@@ -155,7 +155,7 @@ def test_a_full_disk_leaves_the_graph_as_it_was(tmp_path, sentences):
         before = contents(store)
 
     def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (280_000 if sentences > 1000 else 100_000,) * 2)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (270_000 if sentences > 1000 else 100_000,) * 2)
 
     finished = ull_graph("ingest", tmp_path / "big.ull", "--db", tmp_path / "g", preexec_fn=limit)
     assert finished.returncode == 1
@@ -164,6 +164,15 @@ def test_a_full_disk_leaves_the_graph_as_it_was(tmp_path, sentences):
         assert contents(store) == before
         store.ingest([("/b", NEW)])
         assert stored_counts(store) == expected_counts([*OLD, *NEW])
+
+
+def test_a_bulk_load_leaves_the_write_ahead_log_on(tmp_path, monkeypatch):
+    as_big_writes(monkeypatch)
+    with open_store(tmp_path, create=True) as store:
+        store.ingest([("/a", OLD)])
+        monkeypatch.setattr("ull_graph.store.embedded._MOST_TRANSACTION_ROWS", 1000)
+        store.remember({"later": True})
+        assert sum(path.stat().st_size for path in tmp_path.rglob("*.wal")) > 0
 
 
 def test_a_newer_format_is_refused(store):

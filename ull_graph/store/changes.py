@@ -77,8 +77,10 @@ def apply(database: Database, catalog: Catalog, change: Change) -> None:
         with stage("Writing to the graph", sum(bundle.size for bundle in change.add)) as advance:
             writer = Writer(database, write.step, advance, graph, dict(zip(texts, words.ids, strict=True)))
             _add(writer, catalog, change.add, serials)
-        write.commit(redo, change)
-        write.finish(redo, counts, words, done=0)
+            write.commit(redo, change)
+            write.count(counts, words, done=0)
+            database.join()
+        write.finish(redo)
 
 
 def recover(database: Database, catalog: Catalog) -> None:
@@ -92,7 +94,8 @@ def recover(database: Database, catalog: Catalog) -> None:
     counts = tally(added, removed)
     write = _Write(database, catalog, atomic=False)
     done = write.take_over()
-    write.finish(journal, counts, find(database, "Word", counts.words, counts.words), done)
+    write.count(counts, find(database, "Word", counts.words, counts.words), done)
+    write.finish(journal)
 
 
 class _Write:
@@ -146,9 +149,11 @@ class _Write:
             for head, name in change.rename:
                 self.database.run(statement("grammars/rename"), {"grammar": head.id, "name": name})
 
-    def finish(self, journal: Journal, counts: Tally, words: Found, done: int) -> None:
+    def count(self, counts: Tally, words: Found, done: int) -> None:
         if counts.words:
             Counter(self.database, counts, words, self.step, done).apply()
+
+    def finish(self, journal: Journal) -> None:
         if journal.delete:
             with self.step():  # the counts can no longer be worked out once their sources start to go
                 self._set({"journal": json.dumps(asdict(Journal(journal.delete, journal.labels)))})

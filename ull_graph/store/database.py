@@ -2,7 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
@@ -66,6 +66,13 @@ class Database(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def aside(self, work: Callable[[], object]) -> None:
+        """Create nodes that nothing else in this change refers to: now, or alongside what follows until `join`."""
+        work()
+
+    def join(self) -> None:  # noqa: B027 - there is nothing to wait for unless `aside` is overridden
+        """Wait for the work that was put aside."""
 
     def create_nodes(self, label: str, rows: Sequence[Row]) -> list[str]:
         """Gives their ids, in order."""

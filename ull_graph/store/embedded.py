@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, ClassVar
@@ -15,6 +15,7 @@ from ull_graph.store import jvm
 from ull_graph.store.database import Database, Row, batches, visible
 from ull_graph.store.folder import Folder
 from ull_graph.store.jvm import arcade, as_json
+from ull_graph.store.loader import Loader
 from ull_graph.store.statements import schema
 
 # A bulk load must first copy the database. It wins back about this many bytes of copying for each row,
@@ -22,8 +23,6 @@ _BYTES_PER_ROW = 8_000
 _FEWEST_BULK_ROWS = 8_000  # and this many rows pay for closing and opening it.
 _MOST_TRANSACTION_ROWS = 300_000  # a transaction is held in memory
 _BULK_BATCH_SIZE = 40_000
-_CROSSING = 4_000  # rows sent to Java at once: few enough to be garbage by the next collection
-_MOST_BUFFERED_EDGES = 500_000
 
 
 class Embedded(Database):
@@ -44,9 +43,7 @@ class Embedded(Database):
         super().__init__(str(path))
         self._users = 0
         self._java: Any = None  # the open database
-        self._bulk = False
-        self._batch: Any = None  # buffers a bulk load's edges
-        self._buffered = 0
+        self._loader: Loader | None = None  # during a bulk load
         with self._failures():
             self._folder = Folder(path, create=create)
             try:
@@ -62,8 +59,9 @@ class Embedded(Database):
 
     def run(self, text: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
         with self._failures():
-            self._flush()
-            with self.transaction() if self._bulk else nullcontext():
+            if self._loader and self._loader.is_mine():
+                self._loader.flush()
+            with self.transaction() if self._loader else nullcontext():
                 return _rows(self._database().command, text, parameters or {})
 
     def query(self, text: str, parameters: Mapping[str, Any], *, write: bool) -> list[Row]:
@@ -104,31 +102,28 @@ class Embedded(Database):
                 finally:
                     self._folder.release()
 
+    def aside(self, work: Callable[[], object]) -> None:
+        if self._loader:
+            self._loader.aside(work)
+        else:
+            work()
+
+    def join(self) -> None:
+        if self._loader:
+            self._loader.join()
+
     def create_nodes(self, label: str, rows: Sequence[Row]) -> list[str]:
-        if not self._bulk or not rows:
-            return super().create_nodes(label, rows)
-        self._java.getSchema().getOrCreateVertexType(label)
-        create = arcade("python.VertexBatcher").createVerticesJson
+        if rows and self._loader and self._loader.is_mine():
+            return self._loader.create_nodes(label, rows)
         return [
-            id
-            for part in batches(rows, _CROSSING)
-            for id in str(create(self._loader(), label, as_json(part))).split(";")
+            id for part in batches(rows, Database.batch_size // 2) for id in Database.create_nodes(self, label, part)
         ]
 
     def create_edges(self, type: str, starts: Sequence[str], ends: Sequence[str], rows: Sequence[Row]) -> None:
-        if not self._bulk or not rows:
-            return super().create_edges(type, starts, ends, rows)
-        self._java.getSchema().getOrCreateEdgeType(type)
-        # Most edges share their properties with many others, so each object is turned into JSON once.
-        endings = {key: "," + as_json(row)[1:] if row else "}" for key, row in {id(row): row for row in rows}.items()}
-        edges = [f'{{"_src":"{a}","_dst":"{b}"{endings[id(row)]}' for a, b, row in zip(starts, ends, rows, strict=True)]
-        for part in batches(edges, _CROSSING):
-            arcade("python.EdgeBatcher").newEdgesJson(self._loader(), type, f"[{','.join(part)}]")
-        self._batch.flush()  # it writes edges several times faster when all that it holds are of one type
-        self._buffered += len(edges)
-        if self._buffered > _MOST_BUFFERED_EDGES:
-            self._flush()
-        return None
+        if rows and self._loader:
+            self._loader.create_edges(type, starts, ends, rows)
+        else:
+            super().create_edges(type, starts, ends, rows)
 
     def _database(self) -> Any:
         if self._java is None:
@@ -148,9 +143,13 @@ class Embedded(Database):
             draft = self._folder.draft()
             factory = arcade("database.DatabaseFactory")(str(draft))
             factory.getContextConfiguration().setValue("arcadedb.bucketReuseSpaceMode", "low")  # append, don't search
-            self._java = factory.open() if factory.exists() else factory.create()
-            yield
-            self._shut()
+            factory.getContextConfiguration().setValue("arcadedb.txWAL", False)  # `publish` syncs it all at the end
+            with jvm.logged_errors_raised():
+                self._java = factory.open() if factory.exists() else factory.create()
+                self._java.setAsyncFlush(False)  # or a full disk would fail in another thread, and only be logged
+                yield
+                self._shut()
+            (draft / "configuration.json").unlink(missing_ok=True)  # the settings above are for drafts alone
             self._folder.publish(draft)
         finally:
             with suppress(jpype.JException):  # a failed draft is thrown away, and the first error is the one to show
@@ -159,29 +158,17 @@ class Embedded(Database):
 
     @contextmanager
     def _bulk_load(self) -> Iterator[None]:
-        """ArcadeDB's loader links the two ends of an edge in separate commits, so it is safe only on a draft."""
         with self._draft():
-            self._bulk, self.batch_size = True, _BULK_BATCH_SIZE
+            self._loader, self.batch_size = Loader(self._java), _BULK_BATCH_SIZE
             try:
-                self._java.setUseWAL(False)
                 yield
-                self._flush()
+                self._loader.join()
+                self._loader.flush()
             finally:
-                if self._batch is not None:
-                    self._batch.abandon()
-                self._bulk, self._batch, self.batch_size = False, None, Database.batch_size
-
-    def _loader(self) -> Any:
-        if self._batch is None:
-            builder = self._java.batch().withWAL(False).withParallelFlush(False).withPreAllocateEdgeChunks(False)
-            self._batch = builder.withLightEdges(False).withBatchSize(200_000).build()
-        return self._batch
-
-    def _flush(self) -> None:
-        """Cypher must see the edges that the loader has buffered."""
-        if self._batch is not None:
-            self._batch.close()
-            self._batch, self._buffered = None, 0
+                try:
+                    self._loader.stop()
+                finally:
+                    self._loader, self.batch_size = None, Database.batch_size
 
     @contextmanager
     def _failures(self, what: str | None = None) -> Iterator[None]:

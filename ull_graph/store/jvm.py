@@ -4,6 +4,8 @@ import json
 import os
 import shlex
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +52,23 @@ def start() -> None:
             classpath=sorted(map(str, Path(get_jar_path()).glob("*.jar"))),
             interrupt=False,  # Ctrl-C stays Python's
         )
+
+
+@contextmanager
+def logged_errors_raised() -> Iterator[None]:
+    """ArcadeDB logs some failed writes and carries on, trusting to a write-ahead log that a bulk load does not keep."""
+    logging = jpype.JPackage("java").util.logging
+    text, logger = jpype.JClass("java.io.ByteArrayOutputStream")(), logging.Logger.getLogger("com.arcadedb")
+    handler = logging.StreamHandler(text, logging.SimpleFormatter())
+    handler.setLevel(logging.Level.SEVERE)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        handler.close()
+    if text.size():
+        raise OSError("; ".join(str(text.toString()).splitlines()[1:3]))
 
 
 def arcade(name: str) -> Any:

@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
+from functools import partial
 from typing import Any
 
 from ull_graph.progress import Advance
@@ -46,9 +47,14 @@ class Writer:
             ids |= {"Grammar": [grammar], "Category": {row["code"]: row["id"] for row in rows}}
             links.append(Edges("HAS_PART", Ends("Grammar", [0]), Ends(bundle.label, [0])))
         chunks, has_chunk = _chunks(bundle)
+        links += [*bundle.edges, has_chunk]
+        joined = {end.label for edges in links for end in (edges.starts, edges.ends)}
         for nodes in (Nodes(bundle.label, [head]), *bundle.nodes, chunks):
-            ids[nodes.label] = self._nodes(nodes, owner)
-        for edges in (*links, *bundle.edges, has_chunk):
+            if nodes.label in joined:
+                ids[nodes.label] = self._nodes(nodes, owner)
+            else:
+                self.database.aside(partial(self._nodes, nodes, owner))
+        for edges in links:
             self._edges(edges, ids)
         return ids[bundle.label][0]
 
