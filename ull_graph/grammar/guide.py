@@ -26,7 +26,7 @@ from ull_graph.ragged import Array, owners, starts_of, take_rows
 
 _LEAST = 0.02  # probability of a link that is worth trying
 _BEAM = 4.0  # how much less likely, in log odds, a set of links may be than the word's likeliest
-_TEMPER = 0.7  # rival links' odds already reflect each other; at full weight the chart would count that twice
+_TEMPER = 0.6  # rival links' odds already reflect each other; at full weight the chart would count that twice
 _MOST_DOUBTS = 7  # links of one word that back-off disjuncts differ in
 _LAST_RESORT = 12.0  # cost of a disjunct that takes any links; it matches only its like
 _ANY = "X"  # a code has two letters or more, so no link type has this name

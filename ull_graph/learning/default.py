@@ -22,7 +22,7 @@ from ull_graph.ragged import Array, distinct_rows
 MAX_CATEGORIES = 2000  # the tables of category pairs are dense
 _HELD_OUT = 1000  # distinct sentences, or a tenth of them if that is fewer
 _LARGE = 300_000  # tokens; above it fewer category counts are tried, and the held-out sentences are added by an update
-_WEIGHTS = tuple(Weights(rules, link) for rules, link in product((0.15, 0.04), (-0.3, 0.0)))
+_WEIGHTS = tuple(Weights(rules, link) for rules, link in product((0.15, 0.04), (-0.3, -0.8)))
 
 
 def learn_default(corpus: Corpus, *, categories: int | None = None, size: int | None = None, seed: int = 0) -> Grammar:
