@@ -1,6 +1,7 @@
 import itertools
 import json
 import resource
+import signal
 import subprocess
 import sys
 import threading
@@ -135,6 +136,21 @@ def test_writers_take_turns_and_readers_see_whole_writes(location, monkeypatch):
             assert row["tokens"] == row["counted"]
         assert [future.result() for future in writes] == [None] * 3
         assert stored_counts(reader) == expected_counts(parse for part in parts for parse in part)
+
+
+def test_ctrl_c_while_waiting_for_the_turn_stops_at_once(neo4j_uri):
+    with open_store(neo4j_uri) as first, open_store(neo4j_uri) as second:
+        second.remember({"connected": True})
+        with first.writing(), pytest.raises(KeyboardInterrupt):
+            threading.Timer(0.5, signal.pthread_kill, (threading.get_ident(), signal.SIGINT)).start()
+            second.ingest([("/a", OLD)])
+        second.ingest([("/b", NEW)])
+        assert stored_counts(first) == expected_counts(NEW)
+
+
+def test_a_callers_own_error_during_its_turn_is_not_blamed_on_the_store(store):
+    with pytest.raises(FileNotFoundError), store.writing():
+        raise FileNotFoundError
 
 
 def test_a_folder_that_another_process_holds_gets_a_clear_message(tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ from ull_graph.corpus.corpus import Corpus, Parse
 from ull_graph.errors import UllGraphError
 from ull_graph.store import open_store
 from ull_graph.store.hashes import row_hashes
+from ull_graph.store.sources import source_bundle
 from ull_graph.store.store import Stats
 
 
@@ -99,12 +100,12 @@ def test_a_treebanks_punctuation_marks_come_back(store):
 
 
 def test_a_source_is_removed_by_path_folder_or_file_name(store):
-    paths = ["/x/a.ull", "/x/b.ull", "/x/deep/c.ull", "/xy/a.ull", "/z/d.ull"]
+    paths = ["/x/a.ull", "/x/b.ull", "/x/deep/c.ull", "/xy/a.ull", "/z\udce9/d.ull"]
     store.ingest((path, chain(f"w{number}")) for number, path in enumerate(paths))
     for wrong, message in (("a.ull", "could be /x/a.ull or /xy/a.ull"), ("e.ull", "no source"), ("", "no source")):
         with pytest.raises(UllGraphError, match=message):
             store.remove(sources=["d.ull", wrong])
-    assert store.remove_source("d.ull").sources == ("/z/d.ull",)
+    assert store.remove_source("d.ull").sources == ("/z\\xe9/d.ull",)
     assert store.remove_source("/x").sources == tuple(paths[:3])
     assert [source.path for source in store.sources()] == ["/xy/a.ull"]
 
@@ -145,3 +146,4 @@ def test_stored_hashes_never_change():
     """Graphs on users' disks hold these values."""
     hashes = row_hashes(["the-", "é+"], np.array([0, 1, 1, 0, 0]), np.array([0, 2, 4, 4, 5]))
     assert hashes.tolist() == [6287225731411643401, 7952257636845313727, 0, 4811050465084471846]
+    assert source_bundle("/a", chain("é b", "b")).properties["digest"][:16] == "b0d8394b72fe2c95"

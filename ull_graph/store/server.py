@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -34,25 +35,27 @@ class Server(Database):
         self._transaction: neo4j.Transaction | None = None
         self._has_schema = False
         password = os.environ.get("NEO4J_PASSWORD")
+        self._connect = partial(
+            neo4j.GraphDatabase.driver,
+            uri,
+            auth=(self._user, password) if password else None,
+            connection_timeout=10,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
         try:
             urlsplit(uri).port  # noqa: B018 - raises if it is not a number
-            self._driver = neo4j.GraphDatabase.driver(
-                uri,
-                auth=(self._user, password) if password else None,
-                connection_timeout=10,
-                notifications_min_severity="OFF",
-                telemetry_disabled=True,
-            )
+            self._driver = self._connect()
         except (ValueError, DriverError):
             raise UllGraphError("the server's URI should look like neo4j://HOST:7687") from None
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()  # on a cluster, each session sees the one before
 
     def run(self, text: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
-        with self._failures(), nullcontext(self._transaction) if self._transaction else self._session() as runner:
+        with nullcontext(self._transaction) if self._transaction else self._session() as runner, self._failures():
             return [dict(zip(row.keys(), row, strict=True)) for row in runner.run(text, dict(parameters or {}))]
 
     def query(self, text: str, parameters: Mapping[str, Any], *, write: bool) -> list[Row]:
-        with self._failures("the query failed"), self._session(write=write) as session:
+        with self._session(write=write) as session, self._failures("the query failed"):
             return [_plain(dict(record.items())) for record in session.run(text, dict(parameters))]
 
     @contextmanager
@@ -61,17 +64,15 @@ class Server(Database):
         if not self._has_schema:
             self._create_schema()
         waiting = threading.Timer(3, contextvars.copy_context().run, (note, "Waiting for another writer to finish"))
-        with self._failures(), self._session() as session:
-            holder = session.begin_transaction(timeout=0)  # 0 lifts any limit that the server sets
+        with self._session() as session:
             try:
                 waiting.start()
-                holder.run(statement("store/lock")).consume()
-                waiting.cancel()
-                yield
+                with self._failures():
+                    # A timeout of 0 lifts any limit that the server sets.
+                    session.begin_transaction(timeout=0).run(statement("store/lock")).consume()
             finally:
                 waiting.cancel()
-                with suppress(Neo4jError, DriverError):  # if the server went away, so did the lock
-                    holder.rollback()
+            yield
 
     @contextmanager
     def change(self, size: int) -> Iterator[bool]:
@@ -81,27 +82,38 @@ class Server(Database):
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        with self._failures(), self._session() as session, session.begin_transaction() as self._transaction:
+        with self._session() as session, self._failures():
             try:
+                self._transaction = session.begin_transaction()
                 yield
+                self._transaction.commit()
             finally:
                 self._transaction = None
 
     def close(self) -> None:
         self._driver.close()
 
-    def _session(self, *, write: bool = True) -> neo4j.Session:
-        return self._driver.session(
+    @contextmanager
+    def _session(self, *, write: bool = True) -> Iterator[neo4j.Session]:
+        """Its end rolls back a transaction that was not committed."""
+        session = self._driver.session(
             database=self._name,
             default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
             bookmark_manager=self._bookmarks,
             fetch_size=-1,
         )
+        try:
+            yield session
+        finally:
+            with suppress(Neo4jError, DriverError, OSError):  # if the connection has gone, so has the transaction
+                session.close()
 
     def _create_schema(self) -> None:
-        # Two first writers may deadlock over the schema; the driver retries a managed transaction.
-        with self._failures(), self._session() as session:
-            session.execute_write(lambda transaction: [transaction.run(text).consume() for text in schema()])
+        for text in schema():
+            try:
+                self.run(text)
+            except UllGraphError:  # two first writers can both find it missing; the loser now finds it there
+                self.run(text)
         self.run(statement("store/await_indexes"))
         self._has_schema = True
 
@@ -109,6 +121,11 @@ class Server(Database):
     def _failures(self, what: str | None = None) -> Iterator[None]:
         try:
             yield
+        except KeyboardInterrupt:
+            # A connection may be in mid-message, and a rollback would wait for its statement to end.
+            self._driver.close()
+            self._driver = self._connect()
+            raise
         except (Neo4jError, DriverError, OSError) as error:
             raise UllGraphError(self._explain(error, what)) from None
         except ValueError as error:

@@ -1,6 +1,7 @@
 """A source in the graph: a :Source node, its :Sentence nodes, and the same sentences packed for quick reading."""
 
 import json
+import os
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -64,7 +65,7 @@ def unpack(blob: bytes) -> Corpus:
 
 
 def source_bundle(path: str, corpus: Corpus) -> Bundle:
-    packed = pack(corpus)
+    path, packed = _as_text(path), pack(corpus)
     digest = sha256(packed).hexdigest()
     if path == STANDARD_INPUT:
         path = f"stdin:{digest[:12]}"  # so that one pipe's parses never replace another's
@@ -97,7 +98,8 @@ def plan_ingest(stored: Sequence[Head], given: Sequence[Bundle]) -> tuple[list[I
 
 def select_sources(stored: Sequence[Head], name: str) -> list[Head]:
     """The source with this path, those in this folder, or the one whose path ends like this."""
-    path, ending = Path(name).expanduser().resolve(), Path(name).parts
+    path, name = Path(_as_text(Path(name).expanduser().resolve())), _as_text(name)
+    ending = Path(name).parts
     if ending and (found := [head for head in stored if head.name == name or Path(head.name).is_relative_to(path)]):
         return found
     found = [head for head in stored if ending and Path(head.name).parts[-len(ending) :] == ending]
@@ -106,6 +108,11 @@ def select_sources(stored: Sequence[Head], name: str) -> list[Head]:
     if len(found) > 1:
         raise UllGraphError(f"{name!r} could be {' or '.join(head.name for head in found)}: give the whole path")
     return found
+
+
+def _as_text(path: str | Path) -> str:
+    """A file's name may hold bytes that are not text, which no database takes."""
+    return os.fsencode(path).decode(errors="backslashreplace")
 
 
 class _Sentences(Collection[Properties]):
