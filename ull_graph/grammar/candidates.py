@@ -150,7 +150,7 @@ def gather(
                             parent = _append(s, word, parent, np.int64(source.connector[touched[place] // 2]), side)
                             if not _measure(s, table, parent, word, length, nulls, side == RIGHT):
                                 starts[word + 1] -= 1
-                                parent = -1
+                                parent = np.int64(-1)
                         local[side, touched[place] // 2] = parent if fits else -1
                 s.halves[end, side] = local[side, half] if half else first + side
                 if s.halves[end, side] < 0:

@@ -130,7 +130,8 @@ class _Work(NamedTuple):
 
 def _work(features: Features) -> _Work:
     n = int(np.diff(features.starts).max(initial=1))
-    return _Work(np.empty((n, n, _FEATURES + 1), np.int32), *np.zeros((2, ROLES, n, n)), np.zeros((PLANES, n, n)))
+    scores, target = np.zeros((2, ROLES, n, n))
+    return _Work(np.empty((n, n, _FEATURES + 1), np.int32), scores, target, np.zeros((PLANES, n, n)))
 
 
 @inlined

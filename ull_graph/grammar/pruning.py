@@ -5,6 +5,7 @@ linkages and so hides the good ones, and past a point a larger dictionary parses
 """
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -42,8 +43,7 @@ def _with_best(grammar: Grammar, ruled: list[tuple[str, Rule]], size: int) -> Gr
     kept[np.argsort(-np.concatenate(worths), kind="stable")[:size]] = True
     rules = {}
     for (code, rule), mask in zip(ruled, np.split(kept, starts_of([len(w) for w in worths])[1:-1]), strict=True):
-        rows = np.flatnonzero(mask).tolist()
         rules[code] = Rule(
-            *(tuple(column[row] for row in rows) for column in (rule.disjuncts, rule.counts, rule.costs))
+            *zip(*compress(zip(rule.disjuncts, rule.counts, rule.costs, strict=True), mask), strict=True)
         )
     return replace(grammar, categories=tuple(replace(c, rule=rules.get(c.code)) for c in grammar.categories))

@@ -15,7 +15,10 @@ class Vocabulary:
     def __init__(self, grammar: Grammar) -> None:
         self.codes = [leaf.code for leaf in grammar.leaves]
         groups = grammar.options.get("groups", {})
-        self._groups = [groups.get(code, code) for code in self.codes]
+        # The link costs have never met a category that a user added, so it passes for the one beside it.
+        beside = {leaf.parent: leaf.code for leaf in grammar.leaves if leaf.code in groups}
+        aliases = [leaf.code if leaf.code in groups else beside.get(leaf.parent, "") for leaf in grammar.leaves]
+        self._names = [(code, groups.get(code, "")) for code in aliases]
         self._words: dict[str, tuple[float, int]] = {}
         self._shapes: dict[str, tuple[float, int]] = {}
         for k, leaf in enumerate(grammar.leaves):
@@ -44,5 +47,5 @@ class Vocabulary:
         for word in map(self._tagged.get, words, words):
             known = not as_unknown and word in self._words
             _, k = self._words[word] if known else self._by_shape(word)
-            rows.append(traits_of(word, self.codes[k], self._groups[k], known=known))
+            rows.append(traits_of(word, *self._names[k], known=known))
         return np.array(rows, np.uint32).reshape(-1, len(TRAITS))

@@ -53,7 +53,7 @@ def induce_rules(
     codes = [*codes, WALL_CODE]
     wall = len(codes) - 1
     with_wall = np.append(tags, wall).astype(np.int64)  # index -1, the wall's token, finds the last entry
-    corpus = corpus.keep_links((with_wall[corpus.link_tokens] >= 0).all(axis=1))
+    corpus = corpus.keep_links(with_wall[corpus.link_tokens].min(axis=1, initial=0) >= 0)
     if not len(corpus.links):
         return Induced({}, ())
     types, link_types = _link_types(with_wall[corpus.link_tokens] @ [len(codes), 1], codes, typing)
@@ -99,7 +99,9 @@ def _link_types(pairs: Array, codes: Sequence[str], typing: Typing | None) -> tu
             [codes[k // len(codes)] + codes[k % len(codes)].rjust(width, "I") for k in keys.tolist()], types
         )
     placed = typing.places is not None
-    units = (typing.types.astype(np.int64) * len(codes) ** 2 + pairs) * PLACES + (typing.places if placed else 0)
+    units = (typing.types.astype(np.int64) * len(codes) ** 2 + pairs) * PLACES + (
+        0 if typing.places is None else typing.places
+    )
     grouped: dict[int, dict[tuple[str, str], list[int]]] = {}
     for unit, count in zip(*(column.tolist() for column in np.unique(units, return_counts=True)), strict=True):
         link_type, pair = divmod(unit // PLACES, len(codes) ** 2)
