@@ -34,7 +34,8 @@ def favourites() -> bytes:
     with zipfile.ZipFile(packed, "w") as archive:
         for name, folder in folders.items():
             for path in sorted(folder.glob("*.cypher")):
-                archive.writestr(zipfile.ZipInfo(f"{name}/{path.name}"), path.read_bytes())
+                title = f"// {path.stem}\n".encode()  # the first line names a favourite, and has room for few words
+                archive.writestr(zipfile.ZipInfo(f"{name}/{path.name}"), title + path.read_bytes())
     return packed.getvalue()
 
 

@@ -4,4 +4,4 @@ WITH g ORDER BY g.serial DESC LIMIT 1
 MATCH (:Word {text: $word})-[:MEMBER_OF]->(c:Category) WHERE c.grammar = g.name
 MATCH (c)-[link:CONNECTS_TO]-(other:Category)
 RETURN c, link, other
-ORDER BY link.count DESC LIMIT $limit
+ORDER BY link.count DESC LIMIT 6

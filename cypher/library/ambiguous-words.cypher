@@ -10,4 +10,4 @@ WITH word, collect(category) AS categories, collect(label) AS labels, collect(fr
      sum(frequency) - max(frequency) AS elsewhere
 WHERE size(categories) > 1
 RETURN word, categories, labels, frequencies
-ORDER BY elsewhere DESC, word LIMIT $limit
+ORDER BY elsewhere DESC, word LIMIT toInteger($limit)

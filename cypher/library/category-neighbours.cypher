@@ -1,4 +1,4 @@
-// Which categories does a category link to, and by which connector?
+// Which categories does a category link to, and with which link types?
 // $category: the name of the category
 // $grammar = null: the grammar, by default the newest
 // $limit = 20: how many rows
@@ -6,9 +6,10 @@ MATCH (g:Grammar) WHERE g.name = $grammar OR $grammar IS NULL
 WITH g ORDER BY g.serial DESC LIMIT 1
 MATCH (g)-[:HAS_CATEGORY]->(c:Category {name: $category})
 CALL (c) {
-  MATCH (c)<-[l:CONNECTS_TO]-(other:Category) RETURN l.link_type + '-' AS connector, other, l.count AS count
+  MATCH (c)<-[l:CONNECTS_TO]-(other:Category) RETURN 'left' AS side, other, l.link_type AS type, l.count AS links
   UNION ALL
-  MATCH (c)-[l:CONNECTS_TO]->(other:Category) RETURN l.link_type + '+' AS connector, other, l.count AS count
+  MATCH (c)-[l:CONNECTS_TO]->(other:Category) RETURN 'right' AS side, other, l.link_type AS type, l.count AS links
 }
-RETURN connector, other.name AS category, other.label AS label, count
-ORDER BY count DESC, connector, category LIMIT $limit
+WITH side, other, type, links ORDER BY links DESC, type
+RETURN side, other.name AS category, other.label AS label, sum(links) AS count, collect(type) AS link_types
+ORDER BY count DESC, side, category LIMIT toInteger($limit)

@@ -9,4 +9,4 @@ MATCH up = (c)-[:CHILD_OF*0..]->(branch:Category)
 MATCH (branch)-[:CHILD_OF]->(fork:Category)<-[:CHILD_OF]-(sibling:Category)
 MATCH (sibling)<-[:CHILD_OF*0..]-(leaf:Category) WHERE leaf.leaf
 RETURN leaf.name AS category, leaf.label AS label, leaf.size AS words, fork.name AS fork, length(up) + 1 AS steps
-ORDER BY steps, words DESC, category LIMIT $limit
+ORDER BY steps, words DESC, category LIMIT toInteger($limit)

@@ -5,7 +5,7 @@
 MATCH (g:Grammar) WHERE g.name = $grammar OR $grammar IS NULL
 WITH g ORDER BY g.serial DESC LIMIT 1
 MATCH (g)-[:HAS_CATEGORY]->(c:Category {name: $category})-[:HAS_RULE]->(r:Rule)
-WITH r.disjuncts[..$limit] AS disjuncts, r.counts[..$limit] AS counts, r.costs[..$limit] AS costs
+WITH r.disjuncts[..toInteger($limit)] AS disjuncts, r.counts[..toInteger($limit)] AS counts, r.costs[..toInteger($limit)] AS costs
 UNWIND range(0, size(disjuncts) - 1) AS k
 RETURN disjuncts[k] AS disjunct, counts[k] AS count, costs[k] AS cost
 ORDER BY k

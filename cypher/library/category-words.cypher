@@ -8,4 +8,4 @@ MATCH (g)-[:HAS_CATEGORY]->(c:Category {name: $category})
 MATCH (c)<-[:CHILD_OF*0..]-(leaf:Category)
 MATCH (leaf)<-[m:MEMBER_OF]-(w:Word)
 RETURN w.text AS word, m.frequency AS frequency, leaf.name AS category
-ORDER BY frequency DESC, word, category LIMIT $limit
+ORDER BY frequency DESC, word, category LIMIT toInteger($limit)

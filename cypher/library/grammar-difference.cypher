@@ -18,4 +18,4 @@ WITH before, after, w ORDER BY w.count DESC, w.text
 WITH before, after, collect(w.text) AS texts
 RETURN CASE WHEN before = '' THEN 'added' WHEN after = '' THEN 'removed' ELSE 'moved' END AS change,
        before, after, size(texts) AS words, texts[..8] AS commonest
-ORDER BY words DESC, before, after LIMIT $limit
+ORDER BY words DESC, before, after LIMIT toInteger($limit)

@@ -15,4 +15,4 @@ WITH disjuncts[k] AS disjunct, sum(CASE WHEN in_old THEN counts[k] ELSE 0 END) A
      sum(CASE WHEN in_new THEN counts[k] ELSE 0 END) AS after
 WHERE before <> after
 RETURN disjunct, before, after
-ORDER BY abs(after - before) DESC, disjunct LIMIT $limit
+ORDER BY abs(after - before) DESC, disjunct LIMIT toInteger($limit)

@@ -25,22 +25,27 @@ WITH c, wanted, wall, text, side, head(collect(places)) AS places, head(collect(
 WITH c, wanted, wall, side, other, collect(places) AS groups
 WITH wanted, wall, side, groups, CASE side WHEN '-' THEN other ELSE c END AS a, CASE side WHEN '-' THEN c ELSE other END AS b
 MATCH (a)-[l:CONNECTS_TO]->(b)
+WITH wanted, wall, side, a, b, head(collect(groups)) AS groups, collect(l.link_type + side) AS connectors
 UNWIND groups AS places
 UNWIND places AS place
-WITH wanted, wall, place, l.link_type + side AS connector ORDER BY place[3]
-WITH wanted, wall, place[0] AS word, place[1] AS wording, place[2] AS uses, collect(connector) AS typed
-WHERE typed = wanted OR [x IN typed WHERE x ENDS WITH '-'] + wall + [x IN typed WHERE x ENDS WITH '+'] = wanted
-WITH word, wording, split(wording, ' & ') AS ends, size(wall) > 0 AS has_wall, typed <> wanted AS walled
-ORDER BY uses DESC, word, wording LIMIT $wordings
-// Then find the sentences in which the word has just those links.
+WITH wanted, wall, place, connectors ORDER BY place[3]
+WITH wanted, wall, place[0] AS word, place[1] AS wording, place[2] AS uses, collect(connectors) AS typed
+// Keep those that fit the disjunct, as they are or with the wall as their farthest link to the left.
+WITH wanted, wall, word, wording, uses, typed, size([x IN typed WHERE x[0] ENDS WITH '-']) AS near
+UNWIND [false, true] AS walled
+WITH wanted, wall, word, wording, uses, walled, CASE WHEN walled THEN typed[..near] + [wall] + typed[near..] ELSE typed END AS typed
+WHERE size(typed) = size(wanted) AND all(k IN range(0, size(wanted) - 1) WHERE wanted[k] IN typed[k])
+WITH word, wording, split(wording, ' & ') AS ends, size(wall) > 0 AS has_wall, walled
+ORDER BY uses DESC, word, wording LIMIT toInteger($wordings)
+// Then find the sentences in which the word has just those links. With no wall link, the first linked word gets one.
 WITH word, wording, ends, has_wall, walled, [x IN ends | left(x, size(x) - 1)] AS words
 MATCH (s:Sentence) WHERE s.text CONTAINS word AND all(x IN words WHERE s.text CONTAINS x)
 WITH word, wording, ends, has_wall, walled, s ORDER BY s.number, s.source, word, wording
 WITH word, wording, ends, has_wall, walled, s,
      s.tokens AS tokens, s.lefts AS lefts, s.rights AS rights, range(0, size(s.lefts) - 1) AS links
 WHERE any(i IN range(1, size(tokens)) WHERE tokens[i - 1] = word
-  AND walled = (has_wall AND any(k IN links WHERE lefts[k] = 0 AND rights[k] = i))
+  AND walled = (has_wall AND (lefts[0] = i OR any(k IN links WHERE lefts[k] = 0 AND rights[k] = i)))
   AND ends = reverse([k IN links WHERE rights[k] = i AND lefts[k] > 0 | tokens[lefts[k] - 1] + '-'])
            + [k IN links WHERE lefts[k] = i | tokens[rights[k] - 1] + '+'])
 RETURN word, wording, s.text AS sentence, s.source AS source, s.number AS number
-LIMIT $limit
+LIMIT toInteger($limit)

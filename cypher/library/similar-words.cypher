@@ -9,4 +9,4 @@ MATCH (d)<-[h:HAS_DISJUNCT]-(other:Word) WHERE other <> w AND other.count >= $le
 WITH w, other, count(*) AS shared,
      sum(CASE WHEN uses * other.count < h.count * w.count THEN uses * other.count ELSE h.count * w.count END) AS common
 RETURN other.text AS word, round(toFloat(common) / (w.count * other.count), 4) AS overlap, shared, other.count AS count
-ORDER BY overlap DESC, count DESC, word LIMIT $limit
+ORDER BY overlap DESC, count DESC, word LIMIT toInteger($limit)

@@ -11,4 +11,4 @@ MATCH (leaving:Connector {ull_key: back})
 MATCH (arriving:Connector {ull_key: forward})
 RETURN left, right, count,
        round(log(toFloat(count) * total / (leaving.count * arriving.count)) / log(2), 3) AS information
-ORDER BY information DESC, count DESC, left, right LIMIT $limit
+ORDER BY information DESC, count DESC, left, right LIMIT toInteger($limit)

@@ -3,4 +3,4 @@
 // $limit = 20: how many rows
 MATCH (w:Word {text: $word})-[h:HAS_DISJUNCT]->(d:Disjunct)
 RETURN d.text AS disjunct, h.count AS count
-ORDER BY count DESC, disjunct LIMIT $limit
+ORDER BY count DESC, disjunct LIMIT toInteger($limit)

@@ -7,4 +7,4 @@ CALL () {
   MATCH (:Word {text: $word})-[l:LINKS_TO]->(other:Word) RETURN 'right' AS side, other.text AS word, l.count AS count
 }
 RETURN side, word, count
-ORDER BY count DESC, side, word LIMIT $limit
+ORDER BY count DESC, side, word LIMIT toInteger($limit)

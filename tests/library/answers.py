@@ -1,6 +1,7 @@
 """What each stored query should answer, worked out in plain Python. A function is named as its query is."""
 
 from collections import Counter, defaultdict
+from itertools import product
 from math import log2
 
 from tests.view.grammars import disjunct_at
@@ -94,15 +95,17 @@ class Answers:
         return sorted(rows, key=lambda row: (row[4], -row[2], row[0]))
 
     def category_neighbours(self, category):
-        rows = [(name + "-", a.name, a.label, count) for a, name, b, count in self.pairs if b.name == category]
-        rows += [(name + "+", b.name, b.label, count) for a, name, b, count in self.pairs if a.name == category]
+        rows = [("left", *row[:2], *row[4:]) for row in self.category_links() if row[2] == category]
+        rows += [("right", *row[2:]) for row in self.category_links() if row[0] == category]
         return sorted(rows, key=lambda row: (-row[3], row))
 
     def category_links(self, link_type=None):
-        rows = [
-            (a.name, a.label, name, b.name, b.label, n) for a, name, b, n in self.pairs if link_type in (name, None)
-        ]
-        return sorted(rows, key=lambda row: (-row[5], row[0], row[3]))
+        types = defaultdict(dict)
+        for a, name, b, count in sorted(self.pairs, key=lambda pair: (-pair[3], pair[1])):
+            if link_type in (name, None):
+                types[a.name, a.label, b.name, b.label][name] = count
+        rows = [(*pair, sum(counts.values()), list(counts)) for pair, counts in types.items()]
+        return sorted(rows, key=lambda row: (-row[4], row[0], row[2]))
 
     def strongest_links(self, least=5):
         lefts, rights, total = Counter(), Counter(), self.links.total()
@@ -125,14 +128,20 @@ class Answers:
         code = {
             word: min(homes, key=lambda h: (h[1].cost, h[0].code))[0].code for word, homes in _homes(self.new).items()
         }
-        types = {(a.code, b.code): name for a, name, b, _ in self.pairs}
+        types = defaultdict(list)
+        for a, name, b, _ in self.pairs:
+            types[a.code, b.code].append(name)
         members = {member.word for member in self.named[category].members}
         for number, path, parse in self.sentences:
             for position, word in enumerate(parse.tokens, 1):
                 tags = ["WALL", *map(code.get, parse.tokens)]
                 tags[position] = self.named[category].code
-                links = [(i, j, types[tags[i], tags[j]]) for i, j in parse.links if (tags[i], tags[j]) in types]
-                if word in members and _wording(parse, position) and disjunct_at(position, links) == disjunct:
+                walled = (
+                    parse.links if not parse.links or parse.links[0][0] == 0 else [(0, parse.links[0][0]), *parse.links]
+                )
+                choices = [[(i, j, name) for name in types[tags[i], tags[j]]] for i, j in walled if position in (i, j)]
+                spellings = {disjunct_at(position, links) for links in product(*filter(None, choices))}
+                if word in members and _wording(parse, position) and disjunct in spellings:
                     rows.add((number, path, word, _wording(parse, position), " ".join(parse.tokens)))
         return [(word, wording, text, path, number) for number, path, word, wording, text in sorted(rows)]
 

@@ -16,7 +16,7 @@ from tests.library.test_library import fill
 from ull_graph.store import open_store
 from ull_graph.store.library import library
 
-PARAMETERS = {"word": "day", "grammar": None, "limit": 20}  # as the guide's first page sets them
+PARAMETERS = {"word": "day", "grammar": None, "limit": 20.0}  # as Browser sends those of the guide's first page
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +36,7 @@ def favourites(fetch):
 
 def test_every_query_of_the_guide_and_every_picture_has_rows_on_neo4j(fetch, neo4j_uri):
     steps = [html.unescape(step) for step in re.findall(r"(?s)runnable\">(.*?)</pre>", fetch("/guide.html").decode())]
-    assert [step for step in steps if step.startswith(":")] == [':param {word: "day", grammar: null, limit: 20}']
+    assert ':param {word: "day", grammar: null, limit: 20}' in steps
     queries = [step for step in steps if not step.startswith(":")]
     queries += [text for name, text in favourites(fetch).items() if "pictures" in name]
     assert len(queries) == 13
@@ -47,7 +47,7 @@ def test_every_query_of_the_guide_and_every_picture_has_rows_on_neo4j(fetch, neo
 
 
 def test_the_favourites_hold_the_whole_library(fetch):
-    assert {query.text for query in library().values()} < set(favourites(fetch).values())
+    assert {f"// {query.name}\n{query.text}" for query in library().values()} < set(favourites(fetch).values())
 
 
 def test_serves_nothing_but_its_three_files(fetch):

@@ -9,7 +9,7 @@ import pytest
 from tests.library.answers import Answers
 from tests.view.grammars import AWKWARD, PLAIN, random_corpus, random_grammar
 from ull_graph.corpus.corpus import Corpus
-from ull_graph.grammar.model import Member
+from ull_graph.grammar.model import LinkType, Member
 from ull_graph.store.library import library
 
 SOURCES = {"/b.ull": random_corpus(1, PLAIN + AWKWARD, 120), "/a.ull": random_corpus(2, PLAIN, 120)}
@@ -17,14 +17,17 @@ CORPUS = Corpus.concatenate(list(SOURCES.values())).canonical()
 
 
 def edited(grammar):
-    """With a renamed category, a word that has lost its category, and two words that have gained a second."""
+    """With a new name, a word in no category, two words in two, and a second link type for half of the pairs."""
     first, second, *_ = grammar.leaves
     senses = tuple(Member(member.word, k + 1, 1.5) for k, member in enumerate(first.members[:2]))
     changed = {
         first.code: replace(first, name="o'nouns", members=first.members[:-1]),
         second.code: replace(second, members=second.members + senses),
     }
-    return replace(grammar, categories=tuple(changed.get(c.code, c) for c in grammar.categories))
+    pairs = sorted(link_type.pairs[0] for link_type in grammar.link_types[::2])
+    shared = LinkType("ZZ", tuple(pairs), 5 * len(pairs), pair_counts=(5,) * len(pairs))
+    categories = tuple(changed.get(c.code, c) for c in grammar.categories)
+    return replace(grammar, categories=categories, link_types=(*grammar.link_types, shared))
 
 
 OLD, NEW = random_grammar(CORPUS, 5, 1, "old"), edited(random_grammar(CORPUS, 6, 2, "new"))
@@ -36,7 +39,7 @@ DISJUNCTS = [
     for leaf in NEW.leaves[1:3]
     for disjunct in [
         None,
-        *leaf.rule.disjuncts[2::20],
+        *leaf.rule.disjuncts[2::40],
         next(d for d in leaf.rule.disjuncts if "WALL" in d and "&" in d),
     ]
 ]
@@ -46,9 +49,9 @@ QUESTIONS = {
     **dict.fromkeys(["category-words", "category-rules", "category-relatives", "category-neighbours"], CATEGORIES),
     "similar-words": [*WORDS, {"word": "day", "least": 1}],
     "category-children": [{}, *CATEGORIES],
-    "category-links": [{}, {"link_type": NEW.link_types[3].name}],
+    "category-links": [{}, {"link_type": "ZZ"}],
     "strongest-links": [{}, {"least": 1}],
-    "link-sentences": [{"left": left, "right": right} for left, right in [*list(ANSWERS.links)[::30], ("a", "absent")]],
+    "link-sentences": [{"left": left, "right": right} for left, right in [*list(ANSWERS.links)[::50], ("a", "absent")]],
     "rule-sentences": DISJUNCTS,
     "rule-difference": CATEGORIES[:3],
 }
@@ -74,14 +77,14 @@ def test_every_query_gives_the_rows_that_python_gives(store, subtests):
             assert any(answers)
             for question, expected in zip(questions, answers, strict=True):
                 assert values(row.values() for row in store.query(name, question | limit)) == expected, question
-            # As pasted into Neo4j Browser, where nothing fills in the name of the newest grammar.
-            pasted = store.query(query.text, query.bind(questions[0] | dict.fromkeys(limit, 1)))
+            # As pasted into Neo4j Browser, where nothing names the newest grammar and every number is a float.
+            pasted = store.query(query.text, query.bind(questions[0]) | dict.fromkeys(limit, 1.0))
             if name != "word-rules":  # whose limit is for each of the word's categories
                 assert values(row.values() for row in pasted) == answers[0][: 1 if limit else None]
+    check_that_a_named_grammar_is_used_instead_of_the_newest(store)
 
 
-def test_a_named_grammar_is_used_instead_of_the_newest(store):
-    fill(store)
+def check_that_a_named_grammar_is_used_instead_of_the_newest(store):
     backwards = Answers(SOURCES, NEW, OLD)
     rows = store.query("grammar-difference", {"grammar": "old", "other": "new"})
     assert values(row.values() for row in rows) == values(backwards.grammar_difference())

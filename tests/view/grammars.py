@@ -7,6 +7,7 @@ import numpy as np
 
 from ull_graph.corpus.corpus import Corpus, Parse
 from ull_graph.grammar.model import WALL_CODE, Category, Grammar, Member, codes
+from ull_graph.learning.linkages import as_linkages
 from ull_graph.learning.rules import induce_rules
 
 AWKWARD = ["</script><script>alert(1)</script>", "<img/src=x/onerror=alert(2)>", "<!--", "&amp;", '"', "\\", "{{x}}"]
@@ -30,7 +31,8 @@ def random_grammar(corpus, leaves, seed=0, name="random"):
     rng, names = random.Random(seed), codes(2 * leaves - 1)
     dealt = rng.sample(range(len(corpus.words)), len(corpus.words))
     word_tags = np.array([place % leaves for place in dealt])
-    induced = induce_rules(corpus, word_tags[corpus.tokens], names[:leaves])
+    linkages = as_linkages(corpus)
+    induced = induce_rules(linkages, word_tags[linkages.tokens], names[:leaves])
     parents, tops = {}, names[:leaves]
     for fork in names[leaves:]:
         for _ in range(2):

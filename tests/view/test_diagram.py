@@ -1,3 +1,4 @@
+import doctest
 import random
 from itertools import combinations
 from xml.etree import ElementTree
@@ -94,3 +95,8 @@ def test_sentences_with_no_links_or_no_words():
 def test_refuses_a_link_outside_the_sentence():
     with pytest.raises(ValueError, match="cannot have the link"):
         Diagram(Parse(["a", "b"], [(1, 3)])).text()
+
+
+def test_the_example_in_the_manual(examples):
+    results = doctest.testfile(str(examples.parent / "docs" / "browsing.md"), module_relative=False, encoding="utf-8")
+    assert results.attempted and not results.failed

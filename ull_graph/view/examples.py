@@ -8,7 +8,9 @@ import numpy as np
 
 from ull_graph.corpus.corpus import Corpus
 from ull_graph.corpus.disjuncts import connectors_of
+from ull_graph.grammar.link_typing import places_of, types_of
 from ull_graph.grammar.model import WALL_CODE, Grammar
+from ull_graph.learning.linkages import as_linkages
 from ull_graph.ragged import Array, distinct_rows, owners, starts_of
 
 _IDEAL_LENGTH = 7
@@ -24,7 +26,10 @@ class Example(NamedTuple):
 
 
 class Examples:
-    """An index of a corpus. A word with several categories is taken in its likeliest one."""
+    """An index of a corpus, with the links that the grammar learned from.
+
+    A word with several categories is taken in its likeliest one.
+    """
 
     def __init__(self, grammar: Grammar, corpus: Corpus, codes: Sequence[str]) -> None:
         self._number = {code: k for k, code in enumerate(codes)}
@@ -36,18 +41,14 @@ class Examples:
                 word = self._word_ids.get(member.word)
                 if word is not None and member.cost < costs[word]:
                     self._word_tags[word], costs[word] = self._number[category.code], member.cost
-        typed = {
-            self._key(self._number[left], self._number[right]): k
-            for k, link_type in enumerate(grammar.link_types)
-            for left, right in link_type.pairs
-        }
-        if WALL_CODE not in grammar.by_code:
+        if WALL_CODE in grammar.by_code:
+            self._corpus = as_linkages(corpus.select(self._clearest_first(corpus)))
+        else:
             corpus = corpus.between_words()
-        self._corpus = corpus.select(self._clearest_first(corpus))
+            self._corpus = corpus.select(self._clearest_first(corpus))
         tags = np.append(self._word_tags[self._corpus.tokens], self._number.get(WALL_CODE, -1))
-        lefts, rights = tags[self._corpus.link_tokens].T
-        keys, pairs = np.unique(self._key(lefts, rights), return_inverse=True)
-        self._types = np.array([typed.get(key, -1) for key in keys.tolist()], np.int64)[pairs]
+        ends = tags[self._corpus.link_tokens] % (len(codes) + 1)  # a word with no category gets a code with no links
+        self._types = types_of(grammar.link_types, [*codes, ""], ends, places_of(self._corpus))
         self._sentences = owners(self._corpus.token_starts)
 
     def of_word(self, word: str) -> Example | None:
@@ -68,24 +69,27 @@ class Examples:
         )
         holders = [self._word_tags[corpus.tokens], np.full(len(corpus), self._number.get(WALL_CODE, -1))]
         holders.append(np.array([self._number[code] for code, _ in wanted], np.int64))
-        _, firsts, kinds = np.unique(self._key(disjuncts, np.concatenate(holders)), True, True)
+        keys = disjuncts * (len(self._number) + 1) + np.concatenate(holders)
+        _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
         tokens, rows = len(corpus.tokens), len(corpus.tokens) + len(corpus)
         return [
             self._example(row) if row < tokens else self._sentence(row - tokens, 0) if row < rows else None
             for row in firsts[kinds[rows:]].tolist()
         ]
 
-    def _key(self, first: int | Array, category: int | Array) -> int | Array:
-        return (first + 1) * (len(self._number) + 1) + category + 1
-
     def _clearest_first(self, corpus: Corpus) -> Array:
-        """Sentences of a handy length, fully linked, of common words and with little punctuation."""
+        """Sentences of a handy length, fully linked, of common words in common pairs, and with little punctuation."""
         linked = np.zeros(len(corpus.tokens) + 1, bool)
         linked[corpus.link_tokens] = True
         symbols = np.array([not any(map(str.isalpha, word)) for word in corpus.words], bool)
         flaws = 2.0 * symbols + 3 / np.sqrt(np.maximum(corpus.word_counts, 1)) + 3 * (self._word_tags < 0)
         flaws = np.where(corpus.left_out, 0, flaws[corpus.tokens] + 4 * ~linked[:-1])
-        scores = np.bincount(owners(corpus.token_starts), flaws, len(corpus)) + abs(corpus.lengths - _IDEAL_LENGTH)
+        scores = (
+            np.bincount(owners(corpus.token_starts), flaws, len(corpus)) + abs(corpus.lengths - _IDEAL_LENGTH) / 1.25
+        )
+        lefts, rights = np.append(corpus.tokens, len(corpus.words)).astype(np.int64)[corpus.link_tokens].T
+        _, pairs, counts = np.unique(lefts * len(corpus.words) + rights, return_inverse=True, return_counts=True)
+        scores += np.bincount(corpus.link_sentences, 2 / np.sqrt(counts[pairs]), len(corpus))
         usable = np.flatnonzero((corpus.lengths <= _LONGEST) & (np.diff(corpus.link_starts) > 0))
         return usable[np.argsort(scores[usable], kind="stable")]
 

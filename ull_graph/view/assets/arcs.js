@@ -52,7 +52,7 @@ function arcDiagram([tokens, tags, links, focus]) {
       svg("text", { x, y: floor + 19 }, text),
       svg("text", { x, y: floor + 37, class: "tag" }, name));
   const [width, height] = [Math.ceil(free - 12), floor + 43];
-  return html("figure", {},
+  return html("figure", { style: `--width:${width}px` },
     svg("svg", { width, height, viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": tokens.join(" "),
       style: `min-width:${0.7 * width}px` }, arcs.map(drawArc), shown.map(drawWord)));
 }

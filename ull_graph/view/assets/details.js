@@ -110,10 +110,11 @@ function exampleSection(category, detail, word) {
 
 /** A connector, explained by the categories at its other end. */
 function connectorChip(connector, partners, onclick) {
-  const ends = (partners.get(connector) ?? []).map((end) => end.category);
-  const words = ends.length > 1 && ends[0] !== wall
-    ? gloss({ commonest: ends.flatMap((end) => end.commonest.slice(0, 1)) }, 3)
-    : ends[0] && gloss(ends[0], 3);
+  const all = partners.get(connector) ?? [];
+  const ends = all.map((end) => end.category);
+  const main = all.filter((end) => 10 * end.count >= all[0].count).map((end) => end.category);
+  const firstWords = [...new Set(main.flatMap((end) => end.commonest.slice(0, 1)))];
+  const words = main.length > 1 && main[0] !== wall ? gloss({ commonest: firstWords }, 3) : main[0] && gloss(main[0], 3);
   const title = ends.slice(0, 8).map((end) => `${end.name}: ${end.commonest.slice(0, 6).join(" ")}`).join("\n");
   return html("button", { class: "connector tinted", style: tint(ends[0]), title, onclick }, html("code", {}, connector), words);
 }
