@@ -47,7 +47,7 @@ def _json_escape(found: re.Match[str]) -> str:
 def as_csv(result: Row | list[Row]) -> str:
     rows = result if isinstance(result, list) else [result]
     columns, text = _columns(rows), io.StringIO()
-    table = [columns, *([row.get(column) for column in columns] for row in rows)] if rows else []
+    table: list[list[Any]] = [columns, *([row.get(column) for column in columns] for row in rows)] if rows else []
     csv.writer(text, lineterminator="\n").writerows([map(_spreadsheet_cell, row) for row in table])
     return text.getvalue().removesuffix("\n")
 
