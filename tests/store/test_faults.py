@@ -217,6 +217,8 @@ def test_a_graph_is_made_only_when_asked_and_never_among_other_files(tmp_path):
     before = files(tmp_path)
     with pytest.raises(UllGraphError, match="holds other files"):
         open_store(tmp_path, create=True)
+    with pytest.raises(UllGraphError, match="is a file"):
+        open_store(tmp_path / "database-1" / "thesis.tex", create=True)
     assert files(tmp_path) == before
 
 

@@ -132,7 +132,9 @@ def test_a_copy_there_and_back_is_the_same_graph(learned, tmp_path):
         with pytest.raises(UllGraphError, match=r"holds grammar 'pets'.*--replace"):
             backup.copy_to(learned)
         backup.copy_to(learned, replace=True)
-    assert (contents(learned), learned.settings()) == (whole, settings)
+    assert [learned.grammar(info.name) for info in learned.grammars()] == [pets(), pets("newer")]
+    assert learned.bundle("Model", "first", "pets") == MODEL
+    assert (len(contents(learned)), learned.settings()) == (len(whole), settings)  # the serial numbers are new
 
 
 def test_a_label_cannot_carry_cypher(store):

@@ -56,9 +56,12 @@ def test_nodes_relationships_and_paths_come_back_as_plain_values(store):
     ]
 
 
-@pytest.mark.parametrize("text", ["MATCH (w:Word RETURN w", "RETURN $missing", "RETURN 1 / 0", "RETURN nothing(1)"])
-def test_a_faulty_query_gets_one_line(store, text):
-    with pytest.raises(UllGraphError, match=r"\Athe query failed: .+\Z"):
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("MATCH (n RETURN n", "line 1"), ("RETURN $absent", "absent"), ("RETURN 1 / 0", "zero"), ("RETURN nil(1)", "nil")],
+)
+def test_a_faulty_query_gets_one_line_with_its_cause(store, text, cause):
+    with pytest.raises(UllGraphError, match=rf"\Athe query failed: .*{cause}.*\Z"):
         store.query(text)
     assert store.query("RETURN 1 AS one") == [{"one": 1}]
 

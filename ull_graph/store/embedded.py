@@ -200,9 +200,10 @@ def _plain(value: Any) -> Any:
 
 
 def _cause(error: BaseException) -> str:
-    """The innermost message, on one line."""
-    while error.__cause__ is not None:
+    """The innermost message, on one line. Java's wrappers repeat it, and some of its errors have none."""
+    while not isinstance(error, jpype.JException) and error.__cause__ is not None:
         error = error.__cause__
-    if isinstance(error, jpype.JException):
-        return " ".join(str(error.getMessage() or error).split())
-    return " ".join(str(error).split())
+    message, cause = str(error), error if isinstance(error, jpype.JException) else None
+    while cause is not None:
+        message, cause = str(cause.getMessage() or message), cause.getCause()
+    return " ".join(message.split())

@@ -28,6 +28,8 @@ class Folder:
         if self.current() is None:
             if not create:
                 raise UllGraphError(f"there is no graph at {path}: `ull-graph ingest` makes one, --db names another")
+            if path.is_file():
+                raise UllGraphError(f"{path} is a file: give --db a new or empty folder")
             path.mkdir(parents=True, exist_ok=True)
             names = {entry.name for entry in path.iterdir() if not entry.name.startswith(".")}
             if (names and _LOCK not in names) or any(map(_is_foreign, names)):
