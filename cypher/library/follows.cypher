@@ -6,9 +6,9 @@
 MATCH (:Word {text: $word})-[:HAS_DISTRIBUTION]->(d:Distribution)
 WHERE d.grammar = $grammar
 UNWIND range(0, size(d.terms) - 1) AS k
-WITH d.connectors[k] AS connector, d.terms[k] AS term, d.links[k] AS link, d.counts[k] AS count,
+WITH d.connectors[k] AS connector, d.terms[k] AS term, d.links[k] AS links, d.counts[k] AS count,
      d.frequencies[k] AS frequency, d.probabilities[k] AS probability
-WHERE $connector IN ['any', connector, right(connector, 1), link]
-RETURN connector, term, link, count, frequency, probability
+WHERE $connector IN ['any', connector, right(connector, 1)] OR $connector IN split(links, ' ')
+RETURN connector, term, links, count, frequency, probability
 ORDER BY count DESC, connector, term
-LIMIT $limit
+LIMIT toInteger($limit)

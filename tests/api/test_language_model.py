@@ -131,7 +131,7 @@ def test_the_graph_answers_what_follows_a_word_and_update_refreshes_it(location,
             "next+": {"###TERMINATOR###": 1},
         }
         assert 0.3 < sum(row["probability"] for row in rows if row["connector"] == "first+") < 1
-        [link] = {row["link"] for row in rows if row["term"] == "it"}
+        [link] = {row["links"] for row in rows if row["term"] == "it"}
         assert any(link in disjunct for leaf in graph.grammar().leaves for disjunct in leaf.rule.disjuncts)
         assert "it" in {row["term"] for row in graph.query("follows", {"word": "want", "connector": link})}
         assert graph.score(text="i want tea")[0].unknown == ("tea",)

@@ -42,12 +42,16 @@ def distributions(model: LanguageModel, grammar: Grammar) -> list[dict[str, Any]
 
 
 def _links(grammar: Grammar, texts: tuple[str, ...], heads: Array, outcomes: Array, rightward: Array) -> Array:
-    """The connector that the grammar's dictionary has for each pair's categories, such as `AB+`; empty if none."""
+    """The connectors that the grammar's dictionary has for each pair's categories, such as `AB+ CD+`, if any."""
     leaf_of, codes = commonest_leaves(grammar), [*(leaf.code for leaf in grammar.leaves), ""]
     leaves = np.array([leaf_of.get(text, len(codes) - 1) for text in texts], np.int64)
     leaves[TERMINATOR] = len(codes) - 1
-    names = {pair: link_type.name for link_type in grammar.link_types for pair in link_type.pairs}
+    names: dict[tuple[str, str], list[str]] = {}
+    for link_type in grammar.link_types:
+        for pair in link_type.pairs:
+            names.setdefault(pair, []).append(link_type.name)
     lefts, rights = leaves[np.where(rightward, (heads, outcomes), (outcomes, heads))]
     pairs, inverse = np.unique(lefts * len(codes) + rights, return_inverse=True)
-    found = [names.get((codes[pair // len(codes)], codes[pair % len(codes)])) for pair in pairs.tolist()]
-    return np.array([[name + sign if name else "" for sign in "-+"] for name in found], object)[inverse, 1 * rightward]
+    found = [names.get((codes[pair // len(codes)], codes[pair % len(codes)]), []) for pair in pairs.tolist()]
+    spelled = [[" ".join(name + sign for name in types) for sign in "-+"] for types in found]
+    return np.array(spelled, object)[inverse, rightward.astype(int)]
