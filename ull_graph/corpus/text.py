@@ -30,6 +30,7 @@ from ull_graph.ragged import starts_of
 __all__ = ["TextOptions", "is_raw", "read_text", "tokenize"]
 
 _DEFAULTS = TextOptions()
+_MAX_LINE = 10_000_000  # characters: a whole book may stand on one line
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -57,7 +58,7 @@ def read_text(
                 parts.append(Corpus.plain(parses.words, parses.tokens, parses.token_starts))
                 counts["links that the input already had"] += len(parses.links)
             else:
-                lines = (line for _, line in numbered_lines(file, encoding))
+                lines = (line for _, line in numbered_lines(file, encoding, _MAX_LINE))
                 parts.append(_corpus(_sentences(name_of(file), lines, options, pretokenized, counts)))
             advance(1)
     _report(counts, skipped)

@@ -14,7 +14,7 @@ _WINDOW = 4000  # the sentence splitter can take quadratic time, so it sees this
 _LETTER = r"[\p{L}\p{M}\p{N}]"
 _ENGLISH_CLITIC = r"'(?i:s|re|ve|ll|d|m)"
 _ELISION = r"(?i:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|(?:a|da|de|ne|su|que)ll|quest)'"
-_INVISIBLE = regex.compile(r"[\u00ad\u2060\ufeff\p{Bidi_Control}]")
+_INVISIBLE = regex.compile(r"[\u00ad\u2060\ufeff\p{Bidi_Control}]|\x1b\[[\d;]*m")  # and terminal colours
 _CONTROL = regex.compile(r"[\p{Cc}\u200b]")
 _QUOTE = regex.compile(
     rf"""(?V1)[\p{{Quotation_Mark}}`--']|(?<!{_LETTER})(?!(?:{_ENGLISH_CLITIC}|'em)\b(?!'))'|'(?!{_LETTER})"""
@@ -26,7 +26,7 @@ _TOKEN = regex.compile(
       (?P<url>(?i:https?://|ftp://|www\.)[^\s<>"]*[^\s<>"\p{{P}}]/?)
     | (?P<email>[\w.+-]{{1,64}}@[\w-]{{1,63}}(?:\.[\w-]{{1,63}})+)
     | @(?:url|email|number)@
-    | (?P<number>\d++(?:[.,:/]\d++)*+(?!-?{_LETTER}))
+    | (?P<number>\d++(?:[.,:/]\d++){{0,12}}+(?!-?{_LETTER}))
     | (?P<word>(?:(?=(?:{_ENGLISH_CLITIC}|'em)\b(?!'))')?
         {_LETTER}++(?:(?:[-'@&_\u00b7\u05f3\u05f4\u200c\u200d]|(?<=\d)[.,](?=\d)|(?<!\p{{L}}\p{{L}})\.){_LETTER}++)*+
         (?:\.(?!\.)(?=.*?{_LETTER}))?)
