@@ -113,7 +113,9 @@ def test_a_rule_of_megabytes_loads(parsed, tmp_path):
 
 def test_comments_name_categories_and_link_types_and_stay_comments(parsed, tmp_path):
     named = replace(category("AC", [Member("it", 1200)], {"A- & B+": 0}), name="pro\nit: X+;", label="it, this")
-    parsed(frame(named, link_types=[LinkType("A", (("AA", "AC"),), 7)]), ["open it shut"])
+    parsed(
+        frame(named, link_types=[LinkType("A", (("AA", "AB"), ("AA", "AC")), 7, pair_counts=(2, 5))]), ["open it shut"]
+    )
     text = (tmp_path / "out/4.0.dict").read_text()
     assert "% AC (pro\\nit: X+;): it, this\n% 1 word. Most frequent: it (1,200)\n" in text
     assert "% A (7): AA (open) > AC (pro" in text

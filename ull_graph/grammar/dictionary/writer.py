@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, repeat
 from pathlib import Path
 
 from ull_graph.corpus.inputs import PathLike
@@ -21,6 +21,7 @@ Uses = Sequence[tuple[str, float]]  # (category code, cost)
 _WIDTH = 110
 _GROUP = 1000  # disjuncts between parentheses: some versions of the real parser recurse once for each `or` in a row
 _PATTERN_WIDTH = 200
+_PAIRS_SHOWN = 11
 _LONGEST_LINK = 254
 _SEAL = b"% Written by ull-graph. Checksum of the lines above: "
 _SIDE_FILES = {
@@ -137,13 +138,18 @@ class _Writer:
         return f'"{spelling}"'
 
     def _link_types(self) -> Iterator[str]:
-        yield _heading("Link types: how often each was seen, and the categories that it joins (left > right)")
+        yield _heading(
+            "Link types: how often each was seen, and the categories it joins (left > right), commonest first"
+        )
         captions = {category.code: _caption(category) for category in self.grammar.categories}
         limited: dict[int, list[str]] = {}
         for kind in self.grammar.link_types:
-            pairs = [f"{captions.get(left, left)} > {captions.get(right, right)}" for left, right in kind.pairs[:12]]
-            more = f", and {len(kind.pairs) - len(pairs):,} more" if len(kind.pairs) > len(pairs) else ""
-            yield _comment(f"{kind.name} ({kind.count:,}): {', '.join(pairs)}{more}")
+            counted_pairs = zip(kind.pair_counts or repeat(0), kind.pairs, strict=False)
+            shown = sorted(counted_pairs, key=lambda entry: -entry[0])[:_PAIRS_SHOWN]
+            pairs = [f"{captions.get(left, left)} > {captions.get(right, right)}" for _, (left, right) in shown]
+            pairs += [f"and {len(kind.pairs) - len(shown):,} more"] * (len(kind.pairs) > len(shown))
+            rows = (printable(", ".join(pairs[start : start + 3])) for start in range(0, len(pairs), 3))
+            yield f"% {kind.name} ({kind.count:,}): " + ",\n%   ".join(rows)
             if kind.max_length is not None and kind.max_length < _LONGEST_LINK:
                 limited.setdefault(kind.max_length, []).append(kind.name + "+")
         if limited:
