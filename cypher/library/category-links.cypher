@@ -6,7 +6,8 @@ MATCH (g:Grammar) WHERE g.name = $grammar OR $grammar IS NULL
 WITH g ORDER BY g.serial DESC LIMIT 1
 MATCH (g)-[:HAS_CATEGORY]->(a:Category)-[l:CONNECTS_TO]->(b:Category)
 WHERE l.link_type = $link_type OR $link_type IS NULL
-WITH a, b, l.link_type AS type, l.count AS links ORDER BY links DESC, type
-RETURN a.name AS left, a.label AS left_label, b.name AS right, b.label AS right_label, sum(links) AS count,
-       collect(type) AS link_types
+// A sort holds on to every variable in scope, so narrow the scope first.
+WITH a.name AS left, a.label AS left_label, b.name AS right, b.label AS right_label, l.link_type AS type, l.count AS links
+WITH left, left_label, right, right_label, type, links ORDER BY links DESC, type
+RETURN left, left_label, right, right_label, sum(links) AS count, collect(type) AS link_types
 ORDER BY count DESC, left, right LIMIT toInteger($limit)

@@ -5,6 +5,7 @@
 MATCH (g:Grammar) WHERE g.name = $grammar OR $grammar IS NULL
 WITH g ORDER BY g.serial DESC LIMIT 1
 MATCH (g)-[:HAS_CATEGORY]->(c:Category {name: $category})
+WITH c
 MATCH up = (c)-[:CHILD_OF*0..]->(branch:Category)
 MATCH (branch)-[:CHILD_OF]->(fork:Category)<-[:CHILD_OF]-(sibling:Category)
 MATCH (sibling)<-[:CHILD_OF*0..]-(leaf:Category) WHERE leaf.leaf

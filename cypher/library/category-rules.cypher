@@ -7,5 +7,6 @@ WITH g ORDER BY g.serial DESC LIMIT 1
 MATCH (g)-[:HAS_CATEGORY]->(c:Category {name: $category})-[:HAS_RULE]->(r:Rule)
 WITH r.disjuncts[..toInteger($limit)] AS disjuncts, r.counts[..toInteger($limit)] AS counts, r.costs[..toInteger($limit)] AS costs
 UNWIND range(0, size(disjuncts) - 1) AS k
-RETURN disjuncts[k] AS disjunct, counts[k] AS count, costs[k] AS cost
+WITH k, disjuncts[k] AS disjunct, counts[k] AS count, costs[k] AS cost
+RETURN disjunct, count, cost
 ORDER BY k

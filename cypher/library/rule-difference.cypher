@@ -11,8 +11,8 @@ UNWIND [old, g] AS either
 MATCH (either)-[:HAS_CATEGORY]->(:Category {name: $category})-[:HAS_RULE]->(r:Rule)
 WITH either = old AS in_old, either = g AS in_new, r.disjuncts AS disjuncts, r.counts AS counts
 UNWIND range(0, size(disjuncts) - 1) AS k
-WITH disjuncts[k] AS disjunct, sum(CASE WHEN in_old THEN counts[k] ELSE 0 END) AS before,
-     sum(CASE WHEN in_new THEN counts[k] ELSE 0 END) AS after
+WITH disjuncts[k] AS disjunct, counts[k] AS count, in_old, in_new
+WITH disjunct, sum(CASE WHEN in_old THEN count ELSE 0 END) AS before, sum(CASE WHEN in_new THEN count ELSE 0 END) AS after
 WHERE before <> after
 RETURN disjunct, before, after
 ORDER BY abs(after - before) DESC, disjunct LIMIT toInteger($limit)

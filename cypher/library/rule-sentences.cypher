@@ -12,22 +12,27 @@ WITH c, r.disjuncts AS disjuncts, r.counts AS counts, coalesce($disjunct, r.disj
 WITH c, disjunct, head([k IN range(0, size(disjuncts) - 1) WHERE disjuncts[k] = disjunct | counts[k]]) AS total
 OPTIONAL MATCH (c)<-[first:CONNECTS_TO]-(:Category {code: 'WALL'})
 WITH c, total, split(disjunct, ' & ') AS wanted, [x IN collect(first.link_type) | x + '-'] AS wall
+// A sort holds on to every variable in scope, so each one below follows a WITH that narrows the scope.
 // A wording is a member's own disjunct, made of words and with no wall. Group them so as to look each word up once.
 MATCH (c)<-[:MEMBER_OF]-(w:Word)-[h:HAS_DISJUNCT]->(d:Disjunct) WHERE h.count * 500 >= total
-WITH c, wanted, wall, w.text AS word, h.count AS uses, d.text AS wording, split(d.text, ' & ') AS ends
+WITH elementId(c) AS own, c.grammar AS grammar, wanted, wall, w.text AS word, h.count AS uses, d.text AS wording,
+     split(d.text, ' & ') AS ends
 WHERE abs(size(ends) - size(wanted)) <= 1
 UNWIND range(0, size(ends) - 1) AS position
-WITH c, wanted, wall, ends[position] AS far, collect([word, wording, uses, position]) AS places
-WITH c, wanted, wall, places, left(far, size(far) - 1) AS text, right(far, 1) AS side
-MATCH (:Word {text: text})-[m:MEMBER_OF]->(other:Category) WHERE other.grammar = c.grammar
-WITH c, wanted, wall, text, side, places, other ORDER BY m.cost, other.code
-WITH c, wanted, wall, text, side, head(collect(places)) AS places, head(collect(other)) AS other
-WITH c, wanted, wall, side, other, collect(places) AS groups
-WITH wanted, wall, side, groups, CASE side WHEN '-' THEN other ELSE c END AS a, CASE side WHEN '-' THEN c ELSE other END AS b
-MATCH (a)-[l:CONNECTS_TO]->(b)
-WITH wanted, wall, side, a, b, head(collect(groups)) AS groups, collect(l.link_type + side) AS connectors
+WITH own, grammar, wanted, wall, ends[position] AS far, collect([word, wording, uses, position]) AS places
+WITH own, grammar, wanted, wall, places, left(far, size(far) - 1) AS text, right(far, 1) AS side
+MATCH (:Word {text: text})-[m:MEMBER_OF]->(k:Category) WHERE k.grammar = grammar
+WITH own, wanted, wall, text, side, places, elementId(k) AS other, m.cost AS cost, k.code AS code
+WITH own, wanted, wall, text, side, places, other, cost, code ORDER BY cost, code
+WITH own, wanted, wall, text, side, head(collect(places)) AS places, head(collect(other)) AS other
+WITH wanted, wall, side, CASE side WHEN '-' THEN other ELSE own END AS first, CASE side WHEN '-' THEN own ELSE other END AS second,
+     collect(places) AS groups
+MATCH (a) WHERE elementId(a) = first
+WITH wanted, wall, groups, [(a)-[l:CONNECTS_TO]->(b) WHERE elementId(b) = second | l.link_type + side] AS connectors
+WHERE size(connectors) > 0
 UNWIND groups AS places
 UNWIND places AS place
+WITH wanted, wall, place, connectors
 WITH wanted, wall, place, connectors ORDER BY place[3]
 WITH wanted, wall, place[0] AS word, place[1] AS wording, place[2] AS uses, collect(connectors) AS typed
 // Keep those that fit the disjunct, as they are or with the wall as their farthest link to the left.
@@ -40,7 +45,9 @@ ORDER BY uses DESC, word, wording LIMIT toInteger($wordings)
 // Then find the sentences in which the word has just those links. With no wall link, the first linked word gets one.
 WITH word, wording, ends, has_wall, walled, [x IN ends | left(x, size(x) - 1)] AS words
 MATCH (s:Sentence) WHERE s.text CONTAINS word AND all(x IN words WHERE s.text CONTAINS x)
-WITH word, wording, ends, has_wall, walled, s ORDER BY s.number, s.source, word, wording
+WITH word, wording, ends, has_wall, walled, elementId(s) AS id, s.number AS number, s.source AS source
+WITH word, wording, ends, has_wall, walled, id, number, source ORDER BY number, source, word, wording
+MATCH (s) WHERE elementId(s) = id
 WITH word, wording, ends, has_wall, walled, s,
      s.tokens AS tokens, s.lefts AS lefts, s.rights AS rights, range(0, size(s.lefts) - 1) AS links
 WHERE any(i IN range(1, size(tokens)) WHERE tokens[i - 1] = word

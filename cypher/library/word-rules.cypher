@@ -7,5 +7,6 @@ WITH g ORDER BY g.serial DESC LIMIT 1
 MATCH (w:Word {text: $word})-[m:MEMBER_OF]->(c:Category)-[:HAS_RULE]->(r:Rule) WHERE c.grammar = g.name
 WITH c, m, r.disjuncts[..toInteger($limit)] AS disjuncts, r.counts[..toInteger($limit)] AS counts, r.costs[..toInteger($limit)] AS costs
 UNWIND range(0, size(disjuncts) - 1) AS k
-RETURN c.name AS category, disjuncts[k] AS disjunct, counts[k] AS count, round(costs[k] + m.cost, 2) AS cost
+WITH k, c.name AS category, disjuncts[k] AS disjunct, counts[k] AS count, round(costs[k] + m.cost, 2) AS cost
+RETURN category, disjunct, count, cost
 ORDER BY category, k
