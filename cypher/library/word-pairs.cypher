@@ -5,4 +5,4 @@
 MATCH (:Word {text: $word})-[:FIRST_OF|SECOND_OF]->(p:WordPair)
 RETURN DISTINCT p.first AS first, p.second AS second, p.count AS count, p.mutual_information AS mutual_information
 ORDER BY mutual_information DESC, first, second
-LIMIT $limit
+LIMIT toInteger($limit)

@@ -19,7 +19,7 @@ from ull_graph.corpus.inputs import (
     name_of,
     numbered_lines,
 )
-from ull_graph.corpus.reading import folded, holds_parses, parse_files, read_file
+from ull_graph.corpus.reading import folded, holds_parses, named_format, parse_files, read_file
 from ull_graph.corpus.text_layout import paragraphs
 from ull_graph.corpus.text_options import TextOptions
 from ull_graph.corpus.text_tokens import sentences
@@ -53,7 +53,7 @@ def read_text(
     files, parts = _files(paths, encoding), []
     with stage("Reading", len(files)) as advance:
         for file in files:
-            if holds_parses(file, encoding):
+            if not is_raw(file, encoding):
                 parses = read_file(file, keep_case=None, encoding=encoding, need_links=False)
                 parts.append(Corpus.plain(parses.words, parses.tokens, parses.token_starts))
                 counts["links that the input already had"] += len(parses.links)
@@ -85,8 +85,8 @@ def tokenize(
 
 
 def is_raw(paths: Paths, encoding: str = "utf-8") -> bool:
-    """Whether none of the files holds parses."""
-    return not any(holds_parses(file, encoding) for file in input_files(paths))
+    """Whether none of the files holds parses, or is named as if it did."""
+    return not any(named_format(file) != "text" or holds_parses(file, encoding) for file in input_files(paths))
 
 
 def _files(paths: Paths, encoding: str) -> list[Path]:

@@ -55,7 +55,7 @@ def link_default(corpus: Corpus, seed: int, executor: Executor) -> Corpus:
 def _train(corpus: Corpus, seed: int, executor: Executor) -> _Model:
     neighbours = Neighbours.of(corpus)
     fine = min(max(int(len(corpus.tokens) ** 0.5 / 4), _COARSE[0]), _FINEST)
-    most = max(np.count_nonzero(neighbours.counts) // 4, 1)  # a class of one word says nothing about it
+    most = max(int(np.count_nonzero(neighbours.counts)) // 4, 1)  # a class of one word says nothing about it
     # Classes found in little text vary with the seed, and cost little, so the traits are averaged over more of them.
     repeats = min(max(_REPEATED_TOKENS // len(corpus.tokens), 1), _MOST_REPEATS)
     sizes = (*_COARSE * repeats, fine)
