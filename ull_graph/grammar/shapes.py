@@ -6,17 +6,23 @@ first of a grammar's patterns that fits, in the order of `by_priority`, as in Li
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 ANY = "any"
 _CLASSES = {"digit": "[0-9]", "capital": "^[A-Z]"}
+_SEARCHES = [(name, re.compile(expression).search) for name, expression in _CLASSES.items()]
 LONGEST_ENDING = 4
 
 
 def patterns_of(word: str) -> list[str]:
     """Every pattern that fits the word, in order of priority."""
-    classes = [name for name, expression in _CLASSES.items() if re.search(expression, word)]
-    endings = [word[-size:] for size in range(min(LONGEST_ENDING, len(word) - 1), 0, -1)]
-    return [*classes, *("-" + ending for ending in endings if ending.isalpha()), ANY]
+    classes = [name for name, search in _SEARCHES if search(word)]
+    return [*classes, *_endings(word[1:][-LONGEST_ENDING:])]
+
+
+@lru_cache(1 << 16)
+def _endings(tail: str) -> list[str]:
+    return [*("-" + tail[start:] for start in range(len(tail)) if tail[start:].isalpha()), ANY]
 
 
 def by_priority(patterns: Iterable[str]) -> list[str]:

@@ -47,13 +47,17 @@ def _units(corpus: Corpus, tags: Array, count: int) -> _Units:
 
 
 def cluster_link_types(corpus: Corpus, tags: Array, codes: Sequence[str], count: int, seed: int) -> Typing:
-    """At most `count` types, each named after the commonest pair that it joins."""
+    """At most `count` types, each named after the commonest pair that it joins. The wall's pairs count only in a type
+    that is mostly theirs.
+    """
     codes = [*codes, WALL_CODE]
     units = _units(corpus, tags, len(codes))
     weights = np.bincount(units.of_link)
     types = exchange(sparse.csr_array((len(weights),) * 2), weights, count, seed, features=units.features)
     names: dict[int, str] = {}
-    for unit in np.argsort(-weights, kind="stable"):
+    walled = units.ends[:, 0] == len(codes) - 1
+    mostly_walled = 2 * np.bincount(types, weights * walled) > np.bincount(types, weights)
+    for unit in np.lexsort((-weights, walled != mostly_walled[types])):
         if types[unit] not in names:
             stem = "".join(codes[end] for end in units.ends[unit])
             spellings = (stem + letter for letter in ("", *ascii_uppercase[1:]))  # a pair has fewer than 26 places

@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
@@ -24,14 +25,18 @@ _GROUPS = 16
 
 def _shapes_of(words: Sequence[str], rare: Array) -> list[str]:
     """Each word's shape: its most particular pattern that enough rare words have as their own."""
-    patterns = [patterns_of(word) for word in words]
-    left = [patterns[word] for word in np.flatnonzero(rare)]
-    least, kept = max(_SHAPE_WORDS, len(left) // 400), {ANY}
+    patterns = [tuple(patterns_of(word)) for word in words]
+    left = Counter(compress(patterns, rare))
+    least, kept = max(_SHAPE_WORDS, left.total() // 400), {ANY}
     for tier in (0, 5, 4, 3, 2):  # kinds of character, then endings by falling length
-        counts = Counter(p for fitting in left for p in fitting if len(p) * p.startswith("-") == tier and p != ANY)
+        counts: Counter[str] = Counter()
+        for fitting, count in left.items():
+            for pattern in fitting[:-1]:
+                counts[pattern] += count * (len(pattern) * pattern.startswith("-") == tier)
         kept |= {pattern for pattern, count in counts.items() if count >= least}
-        left = [fitting for fitting in left if kept.isdisjoint(fitting[:-1])]
-    return [next(pattern for pattern in fitting if pattern in kept) for fitting in patterns]
+        left = Counter({fitting: count for fitting, count in left.items() if kept.isdisjoint(fitting[:-1])})
+    shapes = {fitting: next(pattern for pattern in fitting if pattern in kept) for fitting in set(patterns)}
+    return [shapes[fitting] for fitting in patterns]
 
 
 def _valences(corpus: Corpus) -> Array:
