@@ -101,5 +101,5 @@ def test_reproduce_gives_the_twelve_rows_with_no_store(command, tmp_path):
     assert rows[0]["unseen_f1"] < 1  # ILE only remembers
     assert "fox" in read_dictionary(tmp_path / "out/cds-mst-ile-g").words
     assert not (tmp_path / "default.graph").exists()
-    (tmp_path / "cds/dev.ull").unlink()
-    assert "dev.ull: not found" in command("reproduce", tmp_path, status=1).stderr
+    (tmp_path / "cds/paper-test.ull").unlink()
+    assert "paper-test.ull: not found" in command("reproduce", tmp_path, status=1).stderr

@@ -6,7 +6,7 @@ import pytest
 from tests.learning.toy_language import CLASSES, toy_parses
 from ull_graph.errors import UllGraphError
 from ull_graph.grammar.model import Category, Member, codes
-from ull_graph.learning.tree import Merge, assemble, cut, merges_by_links, relabel, without_empty
+from ull_graph.learning.tree import Merge, assemble, cut, fresh_codes, merges_by_links, relabel, without_empty
 
 WORDS = [("he", "she"), ("they",), ("cat", "dog"), ("ran",), ("of",)]
 LEAVES = [
@@ -65,3 +65,9 @@ def test_categories_with_the_same_links_merge_first():
     tags = np.array([kinds.get(word, -1) for word in corpus.words])[corpus.tokens]
     first, *_ = merges_by_links(corpus, tags, len(CLASSES))
     assert first == ((0, 1), pytest.approx(1))
+
+
+def test_fresh_codes_stay_short_while_there_is_room():
+    taken = {*codes(400), *codes(700)}
+    assert fresh_codes(taken, 2) == codes(402)[400:]
+    assert taken.isdisjoint(fresh_codes(taken, 300)) and len(set(fresh_codes(taken, 300))) == 300

@@ -211,10 +211,11 @@ def _ingest(
     from ull_graph.corpus.corpus import Corpus
     from ull_graph.corpus.inputs import as_paths
     from ull_graph.corpus.reading import read_files
+    from ull_graph.corpus.text import is_raw
     from ull_graph.corpus.text_options import TextOptions
 
     paths = [] if isinstance(files, Corpus) else as_paths(files)
-    raw = [path for path in paths if _is_raw(path, encoding)]
+    raw = [path for path in paths if is_raw(path, encoding)]
     keep_case = keep_case or bool(text and text.keep_case)
     if not raw:
         graph.ingest(files, keep_case=keep_case, encoding=encoding)
@@ -227,13 +228,6 @@ def _ingest(
     graph.ingest(parses | _linked(raw, text, seed, pretokenized, encoding), keep_case=keep_case)
     if not pretokenized:
         graph.store.remember({"text": text.to_json()})
-
-
-def _is_raw(path: Path, encoding: str) -> bool:
-    """A folder with any parses in it is a folder of parses, whatever else it holds."""
-    from ull_graph.corpus.reading import holds_parses, input_files, named_format
-
-    return not any(named_format(file) != "text" or holds_parses(file, encoding) for file in input_files(path))
 
 
 def _linked(

@@ -16,11 +16,14 @@ from ull_graph.grammar.parser import Parser
 from ull_graph.learning.options import LearnOptions
 from ull_graph.learning.paper import learn_paper
 from ull_graph.progress import note
+from ull_graph.ragged import distinct_rows
+
+_HELD_OUT = 1000
 
 FILES = {
     "poc-english": ("manual.ull", "mst.ull"),
-    "cds": ("lg", "mst", "paper-test.ull", "dev.ull"),
-    "gutenberg": ("train", "dev.ull"),
+    "cds": ("lg", "mst", "paper-test.ull"),
+    "gutenberg": ("train",),
 }
 
 _CLUSTERINGS = {
@@ -76,6 +79,7 @@ class _Data(NamedTuple):
     parses: dict[str, Corpus]
     seen: Corpus
     unseen: Corpus
+    apart: bool = False  # whether the parses lack the unseen sentences, so that one grammar serves both columns
 
 
 def figure4(folder: Path, corpora: Collection[str], *, sample: int, costs: bool) -> Iterator[Figure4Row]:
@@ -97,27 +101,31 @@ def figure4(folder: Path, corpora: Collection[str], *, sample: int, costs: bool)
             options = replace(_CLUSTERINGS[clustering], costs=costs)
             corpus = data.parses[parses].canonical()
             grammar = learn_paper(corpus, options)
-            # Gutenberg's unseen sentences are from other books, so one grammar serves both columns.
-            blind = grammar if name == "gutenberg" else learn_paper(_without(corpus, data.unseen).compact(), options)
+            blind = grammar if data.apart else learn_paper(_without(corpus, data.unseen).compact(), options)
             seen, unseen = _scored(grammar, data.seen), _scored(blind, data.unseen)
             figures = (seen.pa, seen.f1, unseen.pa, unseen.f1, unseen.adjacent_f1)
             yield Figure4Row(name, parses, clustering, len(grammar.leaves), paper_pa, paper_f1, *figures, grammar)
 
 
 def _load(folder: Path, sample: int) -> _Data:
-    read = [read_parses(folder / file) for file in FILES[folder.name]]
+    best, *others = (read_parses(folder / file) for file in FILES[folder.name])
+    dev = read_parses(folder / "dev.ull") if (folder / "dev.ull").exists() else None
     if folder.name == "poc-english":
-        # At random, because the file lists its sentences in regular groups.
-        held_out = np.random.default_rng(0).permutation(len(read[0]))[: len(read[0]) // 5 + 1]
-        return _Data({"manual": read[0], "MST": read[1]}, read[0], read[0].select(held_out))
+        return _Data({"manual": best, "MST": others[0]}, best, dev or _held_out(best, _HELD_OUT))
     if folder.name == "cds":
-        return _Data({"LG": read[0], "MST": read[1]}, read[2], read[3])
+        return _Data({"LG": best, "MST": others[0]}, others[1], dev or _held_out(best, _HELD_OUT))
     from ull_graph.linking.methods import link_corpus
     from ull_graph.linking.options import LinkOptions
 
-    train, dev = read
-    mst = link_corpus(train, LinkOptions(method="mst"))
-    return _Data({"LG": train, "MST": mst}, sample_of(train, sample), sample_of(_without(dev, train), sample))
+    parses = {"LG": best, "MST": link_corpus(best, LinkOptions(method="mst"))}
+    unseen = sample_of(_without(dev, best), sample) if dev else _held_out(best, sample)
+    return _Data(parses, sample_of(best, sample), unseen, apart=dev is not None)
+
+
+def _held_out(corpus: Corpus, most: int) -> Corpus:
+    """A fifth of the distinct sentences. At random, because POC-English lists its own in regular groups."""
+    firsts = np.sort(distinct_rows(corpus.tokens, corpus.token_starts)[1])
+    return corpus.select(np.random.default_rng(0).permutation(firsts)[: min(len(firsts) // 5 + 1, most)])
 
 
 def sample_of(corpus: Corpus, size: int) -> Corpus:

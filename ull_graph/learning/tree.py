@@ -66,8 +66,11 @@ def merges_by_links(corpus: Corpus, tags: Array, count: int) -> list[Merge]:
 
 
 def fresh_codes(taken: Collection[str], count: int) -> list[str]:
-    """`count` codes that are not in `taken`."""
-    return [code for code in codes(len(taken) + count) if code not in taken][:count]
+    """`count` codes that are not in `taken`, as short as there is room for: longer ones lengthen connectors."""
+    size = 25 * 26 - 1  # the most two-letter codes that `codes` gives
+    while len(free := [code for code in codes(size) if code not in taken]) < count:
+        size *= 26
+    return free[:count]
 
 
 def relabel(categories: Iterable[Category]) -> tuple[Category, ...]:
