@@ -251,3 +251,14 @@ def test_a_bad_address_gets_one_line_without_the_password(uri, message):
     with pytest.raises(UllGraphError, match=rf"\A.*{message}.*\Z") as caught:
         open_store(uri.format(port=free_port()))
     assert "hunter22" not in str(caught.value)
+
+
+def test_sigterm_during_a_query_ends_the_process_without_a_crash(tmp_path):
+    script = (
+        "import os, signal, sys, threading; from ull_graph.store import open_store\n"
+        "store = open_store(sys.argv[1], create=True)\n"
+        "threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGTERM)).start()\n"
+        "while True: store.query('UNWIND range(1, 100000) AS i RETURN sum(i)')"
+    )
+    finished = subprocess.run([sys.executable, "-c", script, tmp_path], capture_output=True, timeout=300, check=False)
+    assert (finished.returncode, finished.stdout, finished.stderr) == (-signal.SIGTERM, b"", b"")

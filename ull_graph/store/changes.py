@@ -22,15 +22,13 @@ from ull_graph.errors import UllGraphError
 from ull_graph.progress import note, stage
 from ull_graph.store.bundles import Bundle
 from ull_graph.store.catalog import GRAMMAR, SOURCE, Catalog, Head
-from ull_graph.store.counts import Counter, Found, find
+from ull_graph.store.counts import DELETED_AT_ONCE, Counter, Found, find
 from ull_graph.store.database import FORMAT, Database, batches
 from ull_graph.store.reading import read_parses
 from ull_graph.store.sources import PARSES, unpack
 from ull_graph.store.statements import statement
 from ull_graph.store.tally import Tally, tally
 from ull_graph.store.writing import CHUNK, Writer
-
-_DELETED_AT_ONCE = 2_000  # nodes, each with its relationships
 
 
 @dataclass(frozen=True)
@@ -61,7 +59,8 @@ def apply(database: Database, catalog: Catalog, change: Change) -> None:
     numbers = count(max((head.serial for head in catalog.heads), default=0) + 1)
     serials = [None if bundle.label == SOURCE else next(numbers) for bundle in change.add]
     owners = list(map(_owner, change.add, serials))
-    size = counts.size + sum(bundle.size for bundle in change.add) + sum(head.stored["ull_size"] for head in drop)
+    size = counts.size // (3 if catalog.of(SOURCE) else 1)  # where there are counts already, most rows exist
+    size += sum(bundle.size for bundle in change.add) + sum(head.stored["ull_size"] for head in drop)
     undo = Journal(owners, _labels([bundle.labels for bundle in change.add]))
     redo = Journal(
         [head.owner for head in drop],
@@ -168,7 +167,7 @@ class _Write:
     def _delete(self, selection: str, parameters: Mapping[str, Any]) -> None:
         ids = [row["id"] for row in self.database.run(selection, parameters)]
         with stage("Deleting", len(ids)) as advance:
-            for batch in batches(ids, _DELETED_AT_ONCE):
+            for batch in batches(ids, DELETED_AT_ONCE):
                 with self.step():
                     self.database.run(statement("store/delete_nodes"), {"ids": batch})
                 advance(len(batch))

@@ -13,6 +13,9 @@ from ull_graph.store.database import Database, Row, batches
 from ull_graph.store.statements import INWARD, OUTWARD, statement
 from ull_graph.store.tally import Tally
 
+DELETED_AT_ONCE = 2_000  # nodes, each with its relationships
+_UPDATED_AT_ONCE = 10_000  # fewer than a bulk load creates, since each may be on a page of its own
+
 # Surrounds one batch. It is given the number of rows that will be done once the batch is.
 Step = Callable[[int], AbstractContextManager[None]]
 
@@ -121,8 +124,8 @@ class Counter:
             self.connectors.ids[connectors[parts]].tolist(),
             _properties("position", parts - np.repeat(starts[new], lengths)),
         )
-        if spent.any():
-            self.database.run(statement("store/delete_nodes"), {"ids": found.ids[spent].tolist()})
+        for ids in batches(found.ids[spent].tolist(), DELETED_AT_ONCE):
+            self.database.run(statement("store/delete_nodes"), {"ids": ids})
 
     def _links(self, rows: slice) -> None:
         lefts, rights, changes = self.tally.links[rows].T
@@ -130,8 +133,7 @@ class Counter:
 
     def _add_to_nodes(self, nodes: Found, changes: Array) -> None:
         changed = nodes.ids.astype(bool) & (changes != 0)
-        if changed.any():
-            rows = list(zip(nodes.ids[changed], changes[changed].tolist(), strict=True))
+        for rows in batches(list(zip(nodes.ids[changed], changes[changed].tolist(), strict=True)), _UPDATED_AT_ONCE):
             self.database.run(statement("counts/add_to_nodes"), {"rows": rows})
 
     def _add_to_edges(self, type: str, starts: Found, ends: Found, changes: Array) -> None:
@@ -141,8 +143,8 @@ class Counter:
         outward = 3 * starts.counts <= ends.counts  # a start is a word, whose outgoing edges are of both types
         for arrow, chosen, quiet, busy in ((OUTWARD, outward, starts, ends), (INWARD, ~outward, ends, starts)):
             at = np.flatnonzero(possible & chosen)
-            if len(at):
-                rows = list(zip(quiet.ids[at], busy.ids[at], changes[at].tolist(), at.tolist(), strict=True))
+            wanted = list(zip(quiet.ids[at], busy.ids[at], changes[at].tolist(), at.tolist(), strict=True))
+            for rows in batches(wanted, _UPDATED_AT_ONCE):
                 updated = self.database.run(statement("counts/add_to_edges", type=type, **arrow), {"rows": rows})
                 new[[row["found"] for row in updated]] = False
         counts = _properties("count", changes[new])

@@ -19,9 +19,9 @@ from ull_graph.store.loader import Loader
 from ull_graph.store.statements import schema
 
 # A bulk load must first copy the database. It wins back about this many bytes of copying for each row,
-_BYTES_PER_ROW = 8_000
+_BYTES_PER_ROW = 20_000
 _FEWEST_BULK_ROWS = 8_000  # and this many rows pay for closing and opening it.
-_MOST_TRANSACTION_ROWS = 300_000  # a transaction is held in memory
+_MOST_TRANSACTION_ROWS = 40_000  # a transaction holds every page that it changes in memory
 _BULK_BATCH_SIZE = 40_000
 
 

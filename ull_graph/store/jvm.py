@@ -24,6 +24,7 @@ _OPTIONS = (
     "-XX:+UseSerialGC",
     "-XX:+UseCompactObjectHeaders",
     "-XX:-UsePerfData",
+    "-Xrs",  # signals stay Python's: on SIGTERM, Java would shut down under a running call and crash the process
     "-Xms192m",
     "-Xmn128m",
     "-Xmx2g",

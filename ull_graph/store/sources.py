@@ -125,7 +125,7 @@ class _Sentences(Collection[Properties]):
         return len(self.corpus)
 
     def __contains__(self, row: object) -> bool:
-        return row in iter(self)
+        return any(row == mine for mine in self)
 
     def __iter__(self) -> Iterator[Properties]:
         corpus = self.corpus
