@@ -174,7 +174,9 @@ def _gather_places(model: Estimate, work: _Work, n: int, reach: int) -> None:
     """The evidence that does not depend on the path above the head."""
     words, slots = work.words, work.slots
     for last in range(n + 1):
-        for connector in range(4):
+        for connector in range(0, 4, 1 if last else 2):
+            if last == n and connector < FIRST_RIGHT:
+                continue
             evidence = work.of_neighbours[last, connector]
             look_left(slots, words, 0, last, connector)
             far = min(n, last + reach) if connector >= FIRST_RIGHT else n - 1
@@ -189,7 +191,7 @@ def _gather_places(model: Estimate, work: _Work, n: int, reach: int) -> None:
             slots[CONNECTOR] = connector
             clear(own, 1, far)
             gather(model, np.int64(OF_HEAD), slots, words, head, step, np.int64(1), far, own)
-            start = 0 if step < 0 else head + (connector == NEXT_RIGHT)
+            start = (connector & 1) + (head if step > 0 else 0)
             for last in range(start, head if step < 0 else head + 1 if connector == FIRST_RIGHT else n + 1):
                 evidence, beside = work.of_place[head, last, connector & 1], work.of_neighbours[last, connector]
                 near, farthest = (last + 1 - head, far) if step > 0 else (1, min(far, head - last - 1))
@@ -208,12 +210,14 @@ def _gather_paths(model: Estimate, work: _Work, count: int, reach: int) -> None:
         head, slots = work.nodes[node, _POSITION], work.paths[node]
         for connector in range(4):
             step = 1 if connector >= FIRST_RIGHT else -1
-            far = min(reach, work.nodes[node, _END] - head if step > 0 else head - work.nodes[node, _START])
+            room = work.nodes[node, _END] - head if step > 0 else head - work.nodes[node, _START]
+            if room < connector & 1:  # a `next` connector needs a word before it
+                continue
+            near, far = 1 + (connector == NEXT_RIGHT), min(reach, room - (connector == NEXT_LEFT))
             evidence = work.of_path[node, connector]
             slots[CONNECTOR] = connector
-            clear(evidence, 1, far)
-            if far > 0 or connector != NEXT_RIGHT:
-                gather(model, np.int64(OF_PATH), slots, work.words, head, step, np.int64(1), far, evidence)
+            clear(evidence, near, far)
+            gather(model, np.int64(OF_PATH), slots, work.words, head, step, near, far, evidence)
 
 
 @inlined
@@ -275,7 +279,7 @@ def _fill_left(work: _Work, node: int, head: int, last: int, reach: int) -> None
         for end in range(last + 1, head):
             cell = _add(cell, below[end, 0] + own[_OPEN, end, 0], below[end, 1] * own[_OPEN, end, 1], end)
         _put(work, node, _LINK, last + 1, cell, 0.0)
-    for connector in range(FIRST_LEFT, NEXT_LEFT + 1):
+    for connector in range(FIRST_LEFT, NEXT_LEFT + (last >= work.nodes[node, _START])):
         place, path = work.of_place[head, last, connector], work.of_path[node, connector]
         closes = last + 1 == head
         cell = (0.0, 1.0, head) if closes else (-np.inf, 0.0, 0)

@@ -23,7 +23,7 @@ from ull_graph.lm.treebank import Treebank
 from ull_graph.progress import stage
 from ull_graph.ragged import Array, distinct_rows, owners, starts_of, take_rows
 
-_BATCH_COST = 100_000  # in cubes of sentence lengths: a fraction of a second
+_BATCH_COST = 30_000  # in cubes of sentence lengths: a fraction of a second
 _BATCH_TOKENS = 100_000
 _ATTEMPTS = 250  # a batch of samples. It is fixed, so that asking for more sentences only adds to those for a seed
 _HOPELESS = 1000  # attempts for each sentence found
