@@ -127,6 +127,7 @@ def disturb(
     chance, outcomes = random.Random(seed), Counter[str]()
     with _worker(location, scratch) as worker:
         rehearsal = _event(worker)
+    seconds = rehearsal["seconds"]
     number = len(COMMANDS) - 1  # the last command has just finished
     for count, fault in enumerate((*faults, None)):
         with _worker(location, scratch, number, rehearsal["states"], fault is not None) as worker:
@@ -137,9 +138,11 @@ def disturb(
                     return outcomes
                 while True:  # a command that ends before its moment comes passes the fault on to the next
                     number = _event(worker)["started"]
-                    delay = chance.uniform(0, 2 * rehearsal["seconds"][number % len(COMMANDS)])
-                    if not select.select([worker.stdout], [], [], delay)[0]:
+                    command, start = number % len(COMMANDS), time.perf_counter()
+                    if not select.select([worker.stdout], [], [], chance.uniform(0, 1.2 * seconds[command]))[0]:
+                        seconds[command] *= 1.3  # in case it has slowed down, and its end is out of reach
                         break
+                    seconds[command] = time.perf_counter() - start
                 if fault == "restart":
                     assert server is not None
                     server.stop(kill=True)
