@@ -1,6 +1,7 @@
 import itertools
 import json
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -180,6 +181,33 @@ def test_a_full_disk_leaves_the_graph_as_it_was(tmp_path, sentences):
         assert contents(store) == before
         store.ingest([("/b", NEW)])
         assert stored_counts(store) == expected_counts([*OLD, *NEW])
+
+
+def test_a_commit_whose_pages_did_not_fit_on_the_disk_is_not_lost(tmp_path):
+    """The write-ahead log is small and gets written; the files that the pages belong in are past the limit."""
+    many = chain(*(f"a{n} b{n % 50}" for n in range(2500)))
+    (tmp_path / "small.ull").write_text("a1 c\n0 ###LEFT-WALL### 1 a1\n1 a1 2 c\n")
+    with open_store(tmp_path / "g", create=True) as store:
+        store.ingest([("/many", many)])
+    finished = ull_graph(
+        *("ingest", tmp_path / "small.ull", "--db", tmp_path / "g"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)),
+    )
+    assert finished.returncode == 0, finished.stderr
+    with open_store(tmp_path / "g") as store:
+        assert stored_counts(store) == expected_counts([*many, *chain("a1 c")])
+
+
+def test_a_folder_that_was_deleted_while_open_can_be_made_again(tmp_path):
+    with open_store(tmp_path / "g", create=True) as forgotten:
+        forgotten.ingest([("/a", OLD)])
+        shutil.rmtree(tmp_path / "g")
+        with open_store(tmp_path / "g", create=True) as store:
+            store.ingest([("/b", NEW)])
+            with pytest.raises(UllGraphError, match="was deleted"):
+                forgotten.sources()
+    with open_store(tmp_path / "g") as store:
+        assert stored_counts(store) == expected_counts(NEW)
 
 
 def test_a_bulk_load_leaves_the_write_ahead_log_on(tmp_path, monkeypatch):

@@ -67,8 +67,8 @@ class Database(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def aside(self, work: Callable[[], object]) -> None:
-        """Create nodes that nothing else in this change refers to: now, or alongside what follows until `join`."""
+    def aside(self, label: str, work: Callable[[], object]) -> None:
+        """`work` creates nodes that nothing else in this change refers to: now, or in the background until `join`."""
         work()
 
     def join(self) -> None:  # noqa: B027 - there is nothing to wait for unless `aside` is overridden

@@ -34,6 +34,9 @@ class Embedded(Database):
         """A process can open a database only once, so all its stores on one folder share an adapter."""
         path = Path(location).expanduser().resolve()
         with cls._opening:
+            if path in cls._opened and cls._opened[path]._folder.current() is None:
+                with suppress(UllGraphError):  # the folder was deleted while open, as happens in a notebook
+                    cls._opened[path]._retire()
             if path not in cls._opened:
                 cls._opened[path] = cls(path, create=create)
             cls._opened[path]._users += 1
@@ -41,7 +44,7 @@ class Embedded(Database):
 
     def __init__(self, path: Path, *, create: bool) -> None:
         super().__init__(str(path))
-        self._users = 0
+        self._users, self._retired = 0, False
         self._java: Any = None  # the open database
         self._loader: Loader | None = None  # during a bulk load
         with self._failures():
@@ -93,18 +96,14 @@ class Embedded(Database):
                 database.rollback()
 
     def close(self) -> None:
-        with self._opening, self.mutex, self._failures():
+        with self._opening:
             self._users -= 1
             if self._users == 0:
-                del self._opened[self._folder.path]
-                try:
-                    self._shut()
-                finally:
-                    self._folder.release()
+                self._retire()
 
-    def aside(self, work: Callable[[], object]) -> None:
+    def aside(self, label: str, work: Callable[[], object]) -> None:
         if self._loader:
-            self._loader.aside(work)
+            self._loader.aside(label, work)
         else:
             work()
 
@@ -125,7 +124,19 @@ class Embedded(Database):
         else:
             super().create_edges(type, starts, ends, rows)
 
+    def _retire(self) -> None:
+        with self.mutex, self._failures():
+            self._users = 0
+            del self._opened[self._folder.path]
+            self._retired = True
+            try:
+                self._shut()
+            finally:
+                self._folder.release()
+
     def _database(self) -> Any:
+        if self._retired:
+            raise UllGraphError(f"{self.location} was deleted while it was open: open it again")
         if self._java is None:
             self._java = arcade("database.DatabaseFactory")(str(self._folder.current())).open()
         return self._java

@@ -30,7 +30,8 @@ class Loader:
             raise CancelledError
         return threading.current_thread() is self._thread
 
-    def aside(self, work: Callable[[], object]) -> None:
+    def aside(self, label: str, work: Callable[[], object]) -> None:
+        self._database.getSchema().getOrCreateVertexType(label)  # only this thread changes the schema
         self._jobs.append(self._helper.submit(work))
 
     def join(self) -> None:

@@ -53,7 +53,7 @@ class Writer:
             if nodes.label in joined:
                 ids[nodes.label] = self._nodes(nodes, owner)
             else:
-                self.database.aside(partial(self._nodes, nodes, owner))
+                self.database.aside(nodes.label, partial(self._nodes, nodes, owner))
         for edges in links:
             self._edges(edges, ids)
         return ids[bundle.label][0]
