@@ -7,10 +7,11 @@ if TYPE_CHECKING:
     from ull_graph.store.store import Store as Store
 
 
-def open_store(location: str | os.PathLike[str], *, create: bool = False) -> "Store":
+def open_store(location: str | os.PathLike[str], *, create: bool = False, tokens: int = 0) -> "Store":
     """Open the graph in a folder (embedded) or at a `neo4j://` or `bolt://` URI.
 
     A folder that holds no graph is an error unless `create` is set. A server that holds none reads as empty.
+    `tokens` is about how many are about to be ingested, so that the embedded store can start tuned for a long load.
     """
     from ull_graph.store.store import Store
 
@@ -20,4 +21,4 @@ def open_store(location: str | os.PathLike[str], *, create: bool = False) -> "St
         return Store(Server(os.fspath(location)))
     from ull_graph.store.embedded import Embedded
 
-    return Store(Embedded.open(location, create=create))
+    return Store(Embedded.open(location, create=create, tokens=tokens))

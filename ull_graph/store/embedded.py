@@ -23,6 +23,7 @@ _BYTES_PER_ROW = 20_000
 _FEWEST_BULK_ROWS = 8_000  # and this many rows pay for closing and opening it.
 _MOST_TRANSACTION_ROWS = 40_000  # a transaction holds every page that it changes in memory
 _BULK_BATCH_SIZE = 40_000
+_LONG_LOAD_TOKENS = 400_000
 
 
 class Embedded(Database):
@@ -30,7 +31,7 @@ class Embedded(Database):
     _opening = threading.RLock()
 
     @classmethod
-    def open(cls, location: str | os.PathLike[str], *, create: bool) -> "Embedded":
+    def open(cls, location: str | os.PathLike[str], *, create: bool, tokens: int) -> "Embedded":
         """A process can open a database only once, so all its stores on one folder share an adapter."""
         path = Path(location).expanduser().resolve()
         with cls._opening:
@@ -38,11 +39,11 @@ class Embedded(Database):
                 with suppress(UllGraphError):  # the folder was deleted while open, as happens in a notebook
                     cls._opened[path]._retire()
             if path not in cls._opened:
-                cls._opened[path] = cls(path, create=create)
+                cls._opened[path] = cls(path, create=create, tokens=tokens)
             cls._opened[path]._users += 1
             return cls._opened[path]
 
-    def __init__(self, path: Path, *, create: bool) -> None:
+    def __init__(self, path: Path, *, create: bool, tokens: int) -> None:
         super().__init__(str(path))
         self._users, self._retired = 0, False
         self._java: Any = None  # the open database
@@ -50,7 +51,7 @@ class Embedded(Database):
         with self._failures():
             self._folder = Folder(path, create=create)
             try:
-                jvm.start()
+                jvm.start(long_job=tokens > _LONG_LOAD_TOKENS)
                 self._folder.tidy()
                 if self._folder.current() is None:
                     with self._draft():

@@ -42,12 +42,13 @@ _OPTIONS = (
 _ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
-def start() -> None:
+def start(*, long_job: bool) -> None:
     """The binding's own `start_jvm` prints a warning and leaves a `log/` folder, so this takes its place."""
     if not jpype.isJVMStarted():
         jpype.startJVM(
             get_bundled_jre_lib_path(),
             *_OPTIONS,
+            *(["-XX:TieredStopAtLevel=4"] if long_job else []),  # the optimizing compiler halves a long load
             f"-XX:ErrorFile={tempfile.gettempdir()}/ull-graph-jvm-%p.log",
             *shlex.split(os.environ.get("ARCADEDB_JVM_ARGS", "")),
             classpath=sorted(map(str, Path(get_jar_path()).glob("*.jar"))),
