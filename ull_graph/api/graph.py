@@ -32,12 +32,12 @@ class Graph:
         """The open store. It is an error if there is none at this location."""
         return self.open()
 
-    def open(self, *, create: bool = False) -> "Store":
-        """The open store, made first if `create` is true and there is none."""
+    def open(self, *, create: bool = False, tokens: int = 0) -> "Store":
+        """The open store, made first if `create` is true and there is none. `tokens` are about to be ingested."""
         if self._store is None:
             from ull_graph.store import open_store
 
-            self._store = self._open.enter_context(open_store(self.location, create=create))
+            self._store = self._open.enter_context(open_store(self.location, create=create, tokens=tokens))
         return self._store
 
     def close(self) -> None:

@@ -36,7 +36,7 @@ def ingest(
             raise UllGraphError("These sentences have no links; `link` makes parses of raw text")
     else:
         parts = read_files(files, keep_case=True, encoding=encoding)
-    store = graph.open(create=True)
+    store = graph.open(create=True, tokens=sum(len(corpus.tokens) for _, corpus in parts))
     with store.writing():
         remembered = bool(store.settings().get("keep_case")) if store.sources() else None
         if keep_case and remembered is False:

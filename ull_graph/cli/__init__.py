@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import gc
 import os
 import pkgutil
 import sys
@@ -82,4 +83,9 @@ def main() -> None:
     # A command makes many objects that last and few cycles, so looking for garbage, now or at exit, is wasted time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    cli(prog_name="ull-graph")
+    # Imports and dictionaries make many objects that live to the end; looking through them for cycles is wasted.
+    gc.set_threshold(200_000)
+    try:
+        cli(prog_name="ull-graph")
+    finally:
+        gc.freeze()
