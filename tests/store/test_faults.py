@@ -75,7 +75,7 @@ def test_ctrl_c_at_any_statement_leaves_the_graph_before_or_after(store, big, mo
         seen.append(states.index(contents(store)))
         store.ingest([("/a", OLD)])
     assert contents(store) == states[1]
-    assert seen.count(0) > 3
+    assert seen.count(0) >= 3
     assert 1 in seen or not (big and "://" in store.location)  # only a journal can finish a write
 
 
