@@ -7,14 +7,14 @@ from pathlib import Path
 from benchmarks.common import Figure, process, ull_graph
 from ull_graph.corpus.reading import read_parses
 
-_SIZES = {"cds": (500, 1500, 3000), "gutenberg": (2500, 5000, 10_000, 20_000, 80_000)}
+_SIZES = {"cds": (500, 1500, 3000), "gutenberg": (5000, 10_000, 20_000, 80_000)}
 _SWITCHES = ("-graphics=0", "-spell=0", "-panic=0", "-short=254", "-echo=1", "-postscript=1")
 
 
 def _exported_f1(folder: Path, dev: Path) -> tuple[float, float]:
     """In our parser, and in Link Grammar's."""
     real = folder.with_suffix(".ull")
-    ull_graph("link", dev, "--method", "link-grammar", "--dict", folder, "-o", real)
+    ull_graph("link", dev, "--method", "link-grammar", "--dictionary", folder, "-o", real)
     ours, theirs = (ull_graph("evaluate", dev, *how, "--json") for how in (("--dict", folder), ("--parses", real)))
     return ours.json()["f1"], theirs.json()["f1"]
 

@@ -37,10 +37,10 @@ def learn_default(corpus: Corpus, *, categories: int | None = None, size: int | 
     if not len(everything):
         raise UllGraphError("no sentence has a link to learn from; give parses, or raw text to `learn` or `link`")
     large, settled = len(everything.tokens) > _LARGE, {"size": size, "seed": seed}
-    usual = max(round(1.2 * len(everything.tokens) ** (1 / 3)), 2)
+    usual = max(round(min(1.2 * len(everything.tokens) ** (1 / 3), 0.8 * (size or np.inf) ** 0.5)), 2)
     kept, held = _split(corpus, seed)
     if not len(held):
-        grammar = with_link_costs(new_grammar(everything, categories or 2 * usual, seed), everything)
+        grammar = with_link_costs(new_grammar(everything, categories or 2 * usual, size, seed), everything)
         return _with_options(grammar, settled | {"weights": asdict(_WEIGHTS[0])})
 
     training = as_linkages(corpus.select(kept)).compact()
@@ -65,7 +65,7 @@ def learn_default(corpus: Corpus, *, categories: int | None = None, size: int | 
         if large:
             grammar = with_link_costs(refilled(grammar, everything), everything, as_linkages(held))
         else:
-            grammar = with_link_costs(new_grammar(everything, count, seed), everything)
+            grammar = with_link_costs(new_grammar(everything, count, size, seed), everything)
     measured = {"held_out_f1": scores.f1, "adjacent_f1": scores.adjacent_f1, "dictionary_f1": dictionary_f1}
     rounded = {name: round(value, 4) for name, value in measured.items()} | {"held_out_sentences": scores.sentences}
     return replace(_with_options(grammar, settled | {"weights": asdict(weights)}), scores=rounded)
@@ -107,6 +107,6 @@ def _try_count(shared: tuple[Corpus, Corpus, int | None, int], count: int) -> tu
     """Category counts are judged by the exported dictionary alone: the link costs hardly depend on them."""
     training, held, size, seed = shared
     with progress.reporting(progress.Reporter()):
-        grammar = new_grammar(training, count, seed)
+        grammar = new_grammar(training, count, size, seed)
         parsed = Parser.of(for_export(grammar, size)).parse(held, Executor(workers=1))
     return score(parsed.corpus, held).f1, count, grammar

@@ -23,14 +23,15 @@ METHOD = "default"
 _LENGTH_SHARE = 0.99  # of a link type's links, within the length that the dictionary allows it
 
 
-def new_grammar(linkages: Corpus, count: int, seed: int) -> Grammar:
-    """At most `count` categories, from parses that `as_linkages` gave. It has no link costs yet."""
+def new_grammar(linkages: Corpus, count: int, size: int | None, seed: int) -> Grammar:
+    """At most `count` categories, from what `as_linkages` gave, for a dictionary of `size`. It has no link costs."""
     labels = word_classes.cluster_words(linkages, count, seed)
     names = codes(labels.max() + 1)
     contexts = Contexts.of(linkages, labels, len(names))
     shares = find_senses(linkages, labels, contexts, seed)
     tags = tag_senses(linkages, shares, contexts)
-    typing = cluster_link_types(linkages, tags, names, round(10 + 0.55 * len(tags) ** (1 / 3)), seed)
+    types = min(10 + 0.55 * len(tags) ** (1 / 3), 4 + 0.4 * (size or np.inf) ** 0.5)
+    typing = cluster_link_types(linkages, tags, names, round(types), seed)
     shapes = word_classes.unknown_shapes(linkages, labels)
     leaves = [
         Category(code, code, shapes=tuple(Shape(pattern, cost) for pattern, label, cost in shapes if label == k))
