@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import gc
 import os
 import pkgutil
 import sys
