@@ -110,7 +110,7 @@ def test_a_link_type_joins_several_pairs_and_the_size_budget_holds():
 
 
 def test_update_places_new_words_and_keeps_the_old(grammar):
-    assert update_default(grammar, TRAIN) == grammar
+    assert update_default(grammar, TRAIN, np.zeros(len(TRAIN), bool)) == grammar
     both = Corpus.concatenate([TRAIN, UNSEEN])
     updated = update_default(grammar, both, np.arange(len(both)) >= len(TRAIN))
     assert (homes(updated, "zorbon"), homes(updated, "qued")) == (homes(grammar, NOUNS[0]), homes(grammar, VERBS[0]))

@@ -82,9 +82,4 @@ def main() -> None:
     # A command makes many objects that last and few cycles, so looking for garbage, now or at exit, is wasted time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    # Imports and dictionaries make many objects that live to the end; looking through them for cycles is wasted.
-    gc.set_threshold(200_000)
-    try:
-        cli(prog_name="ull-graph")
-    finally:
-        gc.freeze()
+    cli(prog_name="ull-graph")

@@ -1,6 +1,7 @@
 """The default learner: a grammar meant for sentences that it has not seen, with settings that it picks itself."""
 
 from dataclasses import asdict, replace
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -14,7 +15,7 @@ from ull_graph.grammar.guide import Guide, Weights
 from ull_graph.grammar.model import Grammar
 from ull_graph.grammar.parser import Parser
 from ull_graph.grammar.pruning import for_export
-from ull_graph.learning.default_grammar import new_grammar, refilled
+from ull_graph.learning.default_grammar import new_grammar, refilled, with_new_words
 from ull_graph.learning.link_training import with_link_costs
 from ull_graph.learning.linkages import as_linkages
 from ull_graph.ragged import Array, distinct_rows
@@ -63,7 +64,7 @@ def learn_default(corpus: Corpus, *, categories: int | None = None, size: int | 
 
     with progress.stage("Adding the held-out sentences"):
         if large:
-            grammar = with_link_costs(refilled(grammar, everything), everything, as_linkages(held))
+            grammar = _extended(grammar, everything, held)
         else:
             grammar = with_link_costs(new_grammar(everything, count, size, seed), everything)
     measured = {"held_out_f1": scores.f1, "adjacent_f1": scores.adjacent_f1, "dictionary_f1": dictionary_f1}
@@ -73,16 +74,21 @@ def learn_default(corpus: Corpus, *, categories: int | None = None, size: int | 
 
 def refit_default(grammar: Grammar, corpus: Corpus) -> Grammar:
     """The grammar with rules that follow its members, after an edit. Words that it lacks stay unknown."""
-    return refilled(grammar, _linkages(corpus), new_words=False)
+    return refilled(grammar, _linkages(corpus))
 
 
-def update_default(grammar: Grammar, corpus: Corpus, unseen: Array | None = None) -> Grammar:
+def update_default(grammar: Grammar, corpus: Corpus, unseen: Array) -> Grammar:
     """The grammar with the corpus's words and counts. The link costs go on learning from the `unseen` sentences."""
-    linkages = _linkages(corpus)
-    grammar = refilled(grammar, linkages)
-    if unseen is not None and unseen.any():
-        grammar = with_link_costs(grammar, linkages, as_linkages(corpus.select(np.flatnonzero(unseen))))
-    return grammar
+    return _extended(grammar, _linkages(corpus), corpus.select(np.flatnonzero(unseen)))
+
+
+def _extended(grammar: Grammar, linkages: Corpus, fresh: Corpus) -> Grammar:
+    grammar = with_new_words(grammar, linkages)
+    if not len(fresh.links):
+        return refilled(grammar, linkages)
+    jobs = (refilled, partial(with_link_costs, more=as_linkages(fresh)))  # neither needs the other's result
+    ruled, costed = Executor().map(lambda _, job: job(grammar, linkages), jobs, None)
+    return replace(ruled, link_costs=costed.link_costs)
 
 
 def _linkages(corpus: Corpus) -> Corpus:

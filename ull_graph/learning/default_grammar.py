@@ -45,26 +45,39 @@ def new_grammar(linkages: Corpus, count: int, size: int | None, seed: int) -> Gr
     return _filled(Grammar(tree, (), method=METHOD, options=options), names, linkages, labels, tags, typing)
 
 
-def refilled(grammar: Grammar, linkages: Corpus, *, new_words: bool = True) -> Grammar:
-    """The grammar's words, where they are, with any `new_words` placed and all counts and rules from `linkages`."""
-    if grammar.options.get("basis") == _basis(grammar, linkages):
-        return grammar
-    names, ids = [leaf.code for leaf in grammar.leaves], {word: k for k, word in enumerate(linkages.words)}
+def _memberships(grammar: Grammar, corpus: Corpus) -> tuple[Array, sparse.csr_array]:
+    """Each of the corpus's words' main category, or -1, and words by categories: the shares of its senses."""
+    ids = {word: k for k, word in enumerate(corpus.words)}
     entries = [(ids[m.word], k, m.cost) for k, leaf in enumerate(grammar.leaves) for m in leaf.members if m.word in ids]
     words, categories, costs = np.array(entries).reshape(-1, 3).T
     words, categories = words.astype(np.int64), categories.astype(np.int64)
-    labels = np.full(len(ids), -1)
-    dearest_first = np.argsort(-costs, kind="stable")
+    labels, dearest_first = np.full(len(ids), -1), np.argsort(-costs, kind="stable")
     labels[words[dearest_first]] = categories[dearest_first]
-    new = np.flatnonzero((labels < 0) & new_words)
-    if len(new):
-        labels = word_classes.classify(linkages, labels, new, len(names))
-    cells = (np.append(words, new), np.append(categories, labels[new]))
-    shares = sparse.csr_array((np.append(np.exp(-costs), np.ones(len(new))), cells), shape=(len(ids), len(names)))
-    linkages = linkages.keep_links(np.append(labels[linkages.tokens], 0)[linkages.link_tokens].min(axis=1) >= 0)
+    return labels, sparse.csr_array((np.exp(-costs), (words, categories)), shape=(len(ids), len(grammar.leaves)))
+
+
+def with_new_words(grammar: Grammar, linkages: Corpus) -> Grammar:
+    """The grammar with the words that it lacks in the categories that they fit best. Its rules are as they were."""
+    labels, _ = _memberships(grammar, linkages)
+    new = np.flatnonzero(labels < 0)
+    if not len(new):
+        return grammar
+    added: dict[str, list[Member]] = {category.code: [] for category in grammar.categories}
+    for word, label in zip(new, word_classes.classify(linkages, labels, new, len(grammar.leaves))[new], strict=True):
+        added[grammar.leaves[label].code].append(Member(linkages.words[word]))
+    categories = tuple(replace(c, members=(*c.members, *added[c.code])) for c in grammar.categories)
+    return replace(grammar, categories=categories)
+
+
+def refilled(grammar: Grammar, linkages: Corpus) -> Grammar:
+    """The grammar's words where they are, with all counts and rules from `linkages`."""
+    if grammar.options.get("basis") == _basis(grammar, linkages):
+        return grammar
+    names, (labels, shares) = [leaf.code for leaf in grammar.leaves], _memberships(grammar, linkages)
+    if labels.min() < 0:
+        linkages = linkages.keep_links(np.append(labels[linkages.tokens], 0)[linkages.link_tokens].min(axis=1) >= 0)
     tags = tag_senses(linkages, shares, Contexts.of(linkages, labels, len(names)))
-    typing = keep_link_types(linkages, tags, names, grammar.link_types)
-    return _filled(grammar, names, linkages, labels, tags, typing)
+    return _filled(grammar, names, linkages, labels, tags, keep_link_types(linkages, tags, names, grammar.link_types))
 
 
 def _filled(
