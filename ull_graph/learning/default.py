@@ -1,5 +1,6 @@
 """The default learner: a grammar meant for sentences that it has not seen, with settings that it picks itself."""
 
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import product
@@ -86,7 +87,8 @@ def _extended(grammar: Grammar, linkages: Corpus, fresh: Corpus) -> Grammar:
     grammar = with_new_words(grammar, linkages)
     if not len(fresh.links):
         return refilled(grammar, linkages)
-    jobs = (refilled, partial(with_link_costs, more=as_linkages(fresh)))  # neither needs the other's result
+    # Side by side: neither needs the other's result.
+    jobs: list[Callable[[Grammar, Corpus], Grammar]] = [refilled, partial(with_link_costs, more=as_linkages(fresh))]
     ruled, costed = Executor().map(lambda _, job: job(grammar, linkages), jobs, None)
     return replace(ruled, link_costs=costed.link_costs)
 

@@ -63,8 +63,9 @@ def with_new_words(grammar: Grammar, linkages: Corpus) -> Grammar:
     if not len(new):
         return grammar
     added: dict[str, list[Member]] = {category.code: [] for category in grammar.categories}
-    for word, label in zip(new, word_classes.classify(linkages, labels, new, len(grammar.leaves))[new], strict=True):
-        added[grammar.leaves[label].code].append(Member(linkages.words[word]))
+    labels = word_classes.classify(linkages, labels, new, len(grammar.leaves))
+    for word in new.tolist():
+        added[grammar.leaves[labels[word]].code].append(Member(linkages.words[word]))
     categories = tuple(replace(c, members=(*c.members, *added[c.code])) for c in grammar.categories)
     return replace(grammar, categories=categories)
 
