@@ -92,8 +92,10 @@ class Corpus:
 
     @cached_property
     def link_tokens(self) -> Array:
-        """(links, 2): each link's ends as indices into `tokens`, and -1 for the wall."""
-        return np.where(self.links > 0, self.links + (self.token_starts[self.link_sentences] - 1)[:, None], -1)
+        """(links, 2) int32: each link's ends as indices into `tokens`, and -1 for the wall."""
+        ends = self.links + np.repeat(self.token_starts[:-1].astype(np.int32) - 1, np.diff(self.link_starts))[:, None]
+        ends[self.links == 0] = -1
+        return ends
 
     @cached_property
     def left_out(self) -> Array:
@@ -117,6 +119,8 @@ class Corpus:
 
     def keep_links(self, keep: Array) -> "Corpus":
         """Only the links where `keep` is true."""
+        if keep.all():
+            return self
         return replace(self, links=self.links[keep], link_starts=starts_of(keep)[self.link_starts])
 
     def between_words(self) -> "Corpus":

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ull_graph.corpus.corpus import Corpus
-from ull_graph.ragged import Array, starts_of
+from ull_graph.ragged import Array, stable_order, starts_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +25,10 @@ class Connectors:
 def connectors_of(corpus: Corpus) -> Connectors:
     lefts, rights = corpus.link_tokens.T
     count = len(lefts)
-    holders = np.concatenate((rights, np.where(lefts < 0, len(corpus.tokens) + corpus.link_sentences, lefts)))
     # Links are sorted, so a stable sort by holder keeps the order once the leftward ends are reversed.
-    ends = np.concatenate((np.arange(count)[::-1], np.arange(count, 2 * count)))
-    ends = ends[np.argsort(holders[ends], kind="stable")]
+    holders = np.concatenate((rights[::-1], np.where(lefts < 0, len(corpus.tokens) + corpus.link_sentences, lefts)))
     starts = starts_of(np.bincount(holders, minlength=len(corpus.tokens) + len(corpus)))
-    return Connectors(starts, ends % max(count, 1), np.concatenate((lefts, rights))[ends], ends >= count)
+    ends = stable_order(holders).astype(np.int32)
+    rightward = ends >= count
+    link = np.where(rightward, ends - count, count - 1 - ends)
+    return Connectors(starts, link, np.concatenate((lefts[::-1], rights))[ends], rightward)

@@ -69,7 +69,7 @@ def check_same_sentences(predicted: Corpus, reference: Corpus) -> None:
 
 def _agreement(found: Corpus, expected: Corpus, counted: Array) -> tuple[float, float, float]:
     """Precision, recall and F1 over the `counted` sentences."""
-    width = int(expected.lengths.max()) + 1
+    width = np.int64(expected.lengths.max() + 1)
     found_keys, keys = (corpus.link_tokens[:, 0] * width + corpus.links[:, 1] for corpus in (found, expected))
     hits = keys[np.minimum(np.searchsorted(keys, found_keys), len(keys) - 1)] == found_keys  # links are sorted
     right = np.bincount(found.link_sentences[hits], minlength=len(expected))[counted]

@@ -6,23 +6,28 @@ from itertools import repeat
 import numpy as np
 
 from ull_graph.corpus.corpus import Corpus
-from ull_graph.corpus.disjuncts import connectors_of
 from ull_graph.grammar.model import LinkType
-from ull_graph.ragged import Array, owners
+from ull_graph.ragged import Array
 
 PLACES = 16
 EVERY_PLACE = (1 << PLACES) - 1
 
 
 def places_of(corpus: Corpus) -> Array:
-    """(links,): 4 times the link's place at its left word, plus its place at its right word.
+    """(links,) int8: 4 times the link's place at its left word, plus its place at its right word.
 
     At a word the place is 1 if a nearer link leaves on the same side, plus 2 if a farther one does.
     """
-    connectors = connectors_of(corpus)
-    follows = np.diff(2 * owners(connectors.starts).astype(np.int64) + connectors.rightward, prepend=-1, append=-1) == 0
-    at_word = (follows[:-1] + 2 * follows[1:]) * (1 + 3 * connectors.rightward)
-    return np.bincount(connectors.link, at_word, len(corpus.links)).astype(np.int64)
+    lefts, rights = corpus.link_tokens.T
+    places = np.zeros(len(lefts), np.int8)
+    same_left = (lefts[1:] == lefts[:-1]) & (corpus.link_sentences[1:] == corpus.link_sentences[:-1])
+    places[1:] += same_left * np.int8(4)
+    places[:-1] += same_left * np.int8(8)
+    for extreme, start, place in ((np.maximum, -1, 1), (np.minimum, len(corpus.tokens), 2)):
+        other_ends = np.full(len(corpus.tokens), start, lefts.dtype)
+        extreme.at(other_ends, rights, lefts)
+        places += (other_ends[rights] != lefts) * np.int8(place)
+    return places
 
 
 def types_of(link_types: Sequence[LinkType], codes: Sequence[str], ends: Array, places: Array | None = None) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ull_graph.errors import UllGraphError
 from ull_graph.grammar.lexicon import Expansion
-from ull_graph.ragged import Array, owners, starts_of
+from ull_graph.ragged import Array, owners, prefixes, stable_order, starts_of
 
 MAX_SENTENCE_LENGTH = 254  # tokens, as in Link Grammar; a distance then fits in a byte
 _CONNECTOR = re.compile(r"(@?)([A-Z]+)([a-z0-9*]{0,8})")
@@ -85,23 +85,21 @@ def disjunct_table(expansions: Sequence[Expansion], names: Iterable[str] = ()) -
 def disjuncts_from(symbols: Array, starts: Array, lists: Array, costs: Array, count: int) -> Disjuncts:
     """`count` lists, from disjuncts given as in `Spelled` with each one's list and cost."""
     halves = 2 * owners(starts).astype(np.int64) + symbols % 2
-    order = np.argsort(halves, kind="stable")
+    order = stable_order(halves)
     parent, connector, nodes = _trie(symbols[order] // 2, starts_of(np.bincount(halves, minlength=2 * len(lists))))
     left, right = nodes[0::2], nodes[1::2]
-    order = np.lexsort((left, lists))
+    order = stable_order(lists.astype(np.int64) * len(parent) + left)
     starts = starts_of(np.bincount(lists, minlength=count))
     return Disjuncts(parent, connector, starts, left[order], right[order], costs[order])
 
 
 def _trie(values: Array, starts: Array) -> tuple[Array, Array, Array]:
     """Each node's parent and value, and each row's node."""
-    lengths, width = np.diff(starts), int(values.max(initial=0)) + 1
-    nodes, levels, used = np.zeros(len(lengths), np.int64), [np.zeros(1, np.int64)], 1
-    for depth in range(int(lengths.max(initial=0))):
-        rows = np.flatnonzero(lengths > depth)
-        keys, rank = np.unique(nodes[rows] * width + values[starts[rows] + depth], return_inverse=True)
-        nodes[rows] = used + rank
-        used += len(keys)
-        levels.append(keys)
+    width, nodes = int(values.max(initial=0)) + 1, np.zeros(len(starts) - 1, np.int32)
+    levels, above, used = [np.zeros(1, np.int64)], 0, 1
+    for rows, keys, ranks in prefixes(values, starts):
+        nodes[rows] = used + ranks
+        levels.append(keys + above * width)
+        above, used = used, used + len(keys)
     parent, value = np.divmod(np.concatenate(levels), width)
-    return parent.astype(np.int32), value.astype(np.int32), nodes.astype(np.int32)
+    return parent.astype(np.int32), value.astype(np.int32), nodes

@@ -56,25 +56,39 @@ def exchange(
 
 @njit(cache=True, nogil=True, inline="always")
 def _xlogx(x: int, table: Array) -> float:
-    return table[x] if x < _TABLE_SIZE else x * np.log(x)
+    return table[np.uint64(x)] if x < _TABLE_SIZE else x * np.log(x)
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _rise(x: int, by: int, table: Array) -> float:
+    return _xlogx(x + by, table) - _xlogx(x, table)
 
 
 @njit(cache=True, nogil=True)
-def _shift(joint: Array, category: int, seen: Array, profile: Array, loops: int, sign: int) -> None:
+def _shift(
+    joint: Array, units: Array, table: Array, category: int, seen: Array, profile: Array, loops: int, sign: int
+) -> None:
     """Add a word's counts to a category, or take them out.
 
     Column c of `joint` holds the counts of c before each category, of c after each category, and of c with each
-    feature. So each pair of categories stands in it twice, and every gain is read along rows.
+    feature. So each pair of categories stands in it twice, and every gain is read along rows. `units` holds what one
+    more count would gain in each cell, since most of a word's contexts occur once.
     """
+
+    def add(row: int, column: int, count: int) -> None:
+        joint[row, column] += sign * count
+        units[row, column] = _rise(joint[row, column], 1, table)
+
     width = joint.shape[1]
     for context in seen:
-        joint[context, category] += sign * profile[context]
+        add(context, category, profile[context])
         if context < width:
-            joint[width + category, context] += sign * profile[context]
+            add(width + category, context, profile[context])
         elif context < 2 * width:
-            joint[category, context - width] += sign * profile[context]
-    joint[category, category] += sign * loops
-    joint[width + category, category] += sign * loops
+            add(category, context - width, profile[context])
+    if loops:
+        add(category, category, loops)
+        add(width + category, category, loops)
 
 
 @njit(cache=True, nogil=True)
@@ -94,8 +108,11 @@ def _round(
     """Offer every word its best category. Returns the number of events that the moved words take part in."""
     words, width = len(labels), len(sizes)
     profile, found = np.zeros(len(joint), np.int64), np.empty(len(joint), np.int64)
-    gains = np.empty(width)
-    moved = 0
+    gains, losses, units = np.empty(width), np.empty(width), np.empty(joint.shape)
+    for context in range(len(joint)):
+        for c in range(width):
+            units[context, c] = _rise(joint[context, c], 1, table)
+    moved, total, new = 0, -1, 0
     for word in order:
         old = labels[word]
         if sizes[old] == 1:
@@ -109,24 +126,30 @@ def _round(
                 distinct += 1
             profile[context] += counts[k]
         seen = found[:distinct]
-        _shift(joint, old, seen, profile, loops[word], -1)
+        _shift(joint, units, table, old, seen, profile, loops[word], -1)
         sums[old] -= totals[word]
         for c in range(width):
+            if totals[word] != total or c in (old, new):  # else as for the word before
+                losses[c] = _rise(sums[c], totals[word], table)
             # The loop below adds both sides to the pair (c, c) one at a time; here that is put right.
             own, before, after = joint[c, c], profile[c], profile[width + c]
-            gains[c] = _xlogx(sums[c], table) - _xlogx(sums[c] + totals[word], table)
+            gains[c] = -losses[c]
             if loops[word] or (before and after):
                 gains[c] += _xlogx(own + before + after + loops[word], table) + _xlogx(own, table)
                 gains[c] -= _xlogx(own + before, table) + _xlogx(own + after, table)
         for context in seen:
-            row, added = joint[context], profile[context]
-            for c in range(width):
-                gains[c] += _xlogx(row[c] + added, table) - _xlogx(row[c], table)
-        new = old
+            added = profile[context]
+            if added == 1:
+                for c in range(width):
+                    gains[c] += units[context, c]
+            else:
+                for c in range(width):
+                    gains[c] += _rise(joint[context, c], added, table)
+        new, total = old, totals[word]
         for c in range(width):
             if gains[c] > gains[new] + 1e-7:
                 new = c
-        _shift(joint, new, seen, profile, loops[word], 1)
+        _shift(joint, units, table, new, seen, profile, loops[word], 1)
         sums[new] += totals[word]
         for context in seen:
             profile[context] = 0

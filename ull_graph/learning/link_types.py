@@ -16,8 +16,8 @@ from ull_graph.grammar.link_typing import PLACES, places_of, types_of
 from ull_graph.grammar.model import WALL_CODE, LinkType
 from ull_graph.learning.exchange import exchange
 from ull_graph.learning.rules import Typing
-from ull_graph.learning.word_classes import count_matrix
-from ull_graph.ragged import Array
+from ull_graph.learning.word_classes import count_matrix, link_counts
+from ull_graph.ragged import Array, ranked
 
 _LENGTHS = (2, 3, 5)  # where the buckets of link length start
 
@@ -32,18 +32,18 @@ class _Units(NamedTuple):
 def _units(corpus: Corpus, tags: Array, count: int) -> _Units:
     """`count` is the number of categories with the wall's, which is last. Every linked token has a tag."""
     lefts, rights = corpus.link_tokens.T
-    with_wall, places, size = np.append(tags, count - 1).astype(np.int64), places_of(corpus), len(tags) + 1
-    keys, of_link = np.unique((with_wall[lefts] * count + with_wall[rights]) * PLACES + places, return_inverse=True)
+    with_wall, places = np.append(tags, count - 1).astype(np.int32), places_of(corpus)
+    firsts, seconds = with_wall[lefts], with_wall[rights]
+    keys, of_link = ranked((firsts.astype(np.int64) * count + seconds) * PLACES + places)
     # At each end: its category, the link's place there, and how many links leave on the word's other side.
-    behind = np.bincount(rights, minlength=size).clip(0, 2)[lefts]
-    ahead = np.bincount(lefts + 1, minlength=size).clip(0, 2)[rights + 1]
+    leftward, rightward = link_counts(corpus)
     features = [
-        count_matrix(of_link, 12 * with_wall[lefts] + places // 4 + 4 * behind, (len(keys), 12 * count)),
-        count_matrix(of_link, 12 * with_wall[rights] + places % 4 + 4 * ahead, (len(keys), 12 * count)),
+        count_matrix(of_link, 12 * firsts + places // 4 + 4 * leftward[lefts], (len(keys), 12 * count)),
+        count_matrix(of_link, 12 * seconds + places % 4 + 4 * rightward[rights], (len(keys), 12 * count)),
         count_matrix(of_link, np.digitize(np.diff(corpus.links)[:, 0], _LENGTHS), (len(keys), len(_LENGTHS) + 1)),
     ]
     ends = np.column_stack(np.divmod(keys // PLACES, count))
-    return _Units(ends, keys % PLACES, of_link, sparse.hstack(features, format="csr"))
+    return _Units(ends, (keys % PLACES).astype(np.int8), of_link, sparse.hstack(features, format="csr"))
 
 
 def cluster_link_types(corpus: Corpus, tags: Array, codes: Sequence[str], count: int, seed: int) -> Typing:
@@ -62,7 +62,9 @@ def cluster_link_types(corpus: Corpus, tags: Array, codes: Sequence[str], count:
             stem = "".join(codes[end] for end in units.ends[unit])
             spellings = (stem + letter for letter in ("", *ascii_uppercase[1:]))  # a pair has fewer than 26 places
             names[types[unit]] = next(name for name in spellings if name not in names.values())
-    return Typing([names[k] for k in range(len(names))], types[units.of_link], units.places[units.of_link])
+    return Typing(
+        [names[k] for k in range(len(names))], types.astype(np.int32)[units.of_link], units.places[units.of_link]
+    )
 
 
 def keep_link_types(corpus: Corpus, tags: Array, codes: Sequence[str], link_types: Sequence[LinkType]) -> Typing:

@@ -15,16 +15,17 @@ def as_linkages(corpus: Corpus) -> Corpus:
     size = len(corpus.tokens)
     ends = corpus.link_tokens % (size + 1)  # all walls become one last node
     graph = sparse.coo_array((np.ones(len(ends), bool), tuple(ends.T)), shape=(size + 1, size + 1))
-    _, parts = connected_components(graph, directed=False)
+    count, parts = connected_components(graph, directed=False)
     linked = np.bincount(ends.ravel(), minlength=size + 1)[:size] > 0
-    firsts = np.unique(parts, return_index=True)[1]
+    firsts = np.full(count, size)
+    np.minimum.at(firsts, parts, np.arange(size + 1))
     firsts = firsts[parts[firsts] != parts[size]]
     firsts = firsts[linked[firsts]]
 
     before, sentence_of = starts_of(linked), owners(corpus.token_starts)
     starts = before[corpus.token_starts]
-    positions = np.append(before[1:] - starts[sentence_of], 0)
-    links = np.vstack((positions[ends], np.column_stack((np.zeros_like(firsts), positions[firsts]))))
+    positions = np.append(before[1:] - starts[sentence_of], 0).astype(np.int32)
+    links = np.vstack((positions[ends], np.column_stack((np.zeros(len(firsts), np.int32), positions[firsts]))))
     kept = Corpus.plain(corpus.words, corpus.tokens[linked], starts)
     return kept.with_links(np.append(corpus.link_sentences, sentence_of[firsts]), links)
 

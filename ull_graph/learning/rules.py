@@ -52,7 +52,7 @@ def induce_rules(
     """
     codes = [*codes, WALL_CODE]
     wall = len(codes) - 1
-    with_wall = np.append(tags, wall).astype(np.int64)  # index -1, the wall's token, finds the last entry
+    with_wall = np.append(tags, wall).astype(np.int32)  # index -1, the wall's token, finds the last entry
     corpus = corpus.keep_links(with_wall[corpus.link_tokens].min(axis=1, initial=0) >= 0)
     if not len(corpus.links):
         return Induced({}, ())
@@ -64,8 +64,10 @@ def induce_rules(
     symbols = 2 * types[connectors.link] + connectors.rightward
     disjunct_of_row, example_rows = distinct_rows(symbols, connectors.starts)
     linked = np.diff(connectors.starts) > 0
-    holders = np.concatenate((with_wall[:-1], np.full(len(corpus), wall)))
-    keys, counts = np.unique(holders[linked] * len(example_rows) + disjunct_of_row[linked], return_counts=True)
+    holders = np.concatenate((with_wall[:-1], np.full(len(corpus), wall, np.int32)))
+    keys, counts = np.unique(
+        holders[linked] * np.int64(len(example_rows)) + disjunct_of_row[linked], return_counts=True
+    )
     categories, disjuncts = np.divmod(keys, len(example_rows))
 
     flat, starts = take_rows(connectors.starts, example_rows)
@@ -116,7 +118,7 @@ def _link_types(pairs: Array, codes: Sequence[str], typing: Typing | None) -> tu
         joined = tuple(sorted(grouped[link_type]))
         counts, masks = zip(*map(grouped[link_type].__getitem__, joined), strict=True)
         link_types.append(LinkType(typing.names[link_type], joined, sum(counts), None, counts, masks if placed else ()))
-    renumbered = np.zeros(len(typing.names), np.int64)
+    renumbered = np.zeros(len(typing.names), np.int32)
     renumbered[used] = np.arange(len(used))
     return renumbered[typing.types], tuple(link_types)
 
@@ -125,7 +127,8 @@ def _limited(link_types: Sequence[LinkType], types: Array, lengths: Array, share
     counts = np.bincount(types)
     # One link more than was seen, so that a type with too few links to judge by has no limit.
     ranks = np.ceil(share * (counts + 1)).astype(np.int64) - 1
-    limits = lengths[np.lexsort((lengths, types))][starts_of(counts)[:-1] + np.minimum(ranks, counts - 1)]
+    width = lengths.max().astype(np.int64) + 1
+    limits = np.sort(types * width + lengths)[starts_of(counts)[:-1] + np.minimum(ranks, counts - 1)] % width
     return tuple(
         replace(link_type, max_length=limit if judged else None)
         for link_type, limit, judged in zip(link_types, limits.tolist(), ranks < counts, strict=True)

@@ -10,6 +10,7 @@ from ull_graph.ragged import Array, owners, take_rows
 _SAMPLE = 200  # tokens of a word that are searched for further senses
 _GAIN = 3.0  # log odds by which a token must prefer another category to count towards a sense
 _SHARE, _COUNT = 0.1, 4  # of a word's tokens that a sense needs
+_BATCH = 20_000  # tokens
 
 
 def find_senses(corpus: Corpus, labels: Array, contexts: Contexts, seed: int) -> sparse.csr_array:
@@ -23,7 +24,7 @@ def find_senses(corpus: Corpus, labels: Array, contexts: Contexts, seed: int) ->
     # A category of a few function words is a poor home for another word, however well its links fit.
     openness = np.log(np.bincount(labels, minlength=count).clip(1, 50) / 50).round(6)
     votes = []
-    for tokens in np.array_split(sample, len(sample) // 20_000 + 1):
+    for tokens in np.array_split(sample, len(sample) // _BATCH + 1):
         fit, main = contexts.of_token[tokens] @ contexts.of_category, labels[corpus.tokens[tokens]]
         own = fit[np.arange(len(tokens)), main] + _GAIN
         fit += 0.5 * openness
@@ -40,13 +41,15 @@ def find_senses(corpus: Corpus, labels: Array, contexts: Contexts, seed: int) ->
 def tag_senses(corpus: Corpus, shares: sparse.csr_array, contexts: Contexts) -> Array:
     """Each token's category: the one among its word's that its links fit best. -1 for a word with none."""
     senses = np.diff(shares.indptr)[corpus.tokens]
-    tags = np.where(senses > 0, np.append(shares.indices, 0)[shares.indptr[corpus.tokens]], -1)
-    tokens = np.flatnonzero(senses > 1)
-    entries, starts = take_rows(shares.indptr, corpus.tokens[tokens])
-    token_of, categories = owners(starts), shares.indices[entries]
-    around, bounds = take_rows(contexts.of_token.indptr, tokens[token_of])
-    option = owners(bounds)
-    terms = contexts.of_category[contexts.of_token.indices[around], categories[option]] * contexts.of_token.data[around]
-    fit = np.bincount(option, terms, len(entries)) + np.log(shares.data[entries]).round(6)
-    tags[tokens] = categories[np.lexsort((-fit, token_of))[starts[:-1]]]
+    tags = np.where(senses > 0, np.append(shares.indices, 0).astype(np.int32)[shares.indptr[corpus.tokens]], -1)
+    ambiguous = np.flatnonzero(senses > 1)
+    for tokens in np.array_split(ambiguous, len(ambiguous) // _BATCH + 1):
+        entries, starts = take_rows(shares.indptr, corpus.tokens[tokens])
+        token_of, categories = owners(starts), shares.indices[entries]
+        around, bounds = take_rows(contexts.of_token.indptr, tokens[token_of])
+        option = owners(bounds)
+        terms = contexts.of_category[contexts.of_token.indices[around], categories[option]]
+        fit = np.bincount(option, terms * contexts.of_token.data[around], len(entries))
+        fit = fit + np.log(shares.data[entries]).round(6)
+        tags[tokens] = categories[np.lexsort((-fit, token_of))[starts[:-1]]]
     return tags

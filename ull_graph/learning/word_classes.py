@@ -39,16 +39,28 @@ def _shapes_of(words: Sequence[str], rare: Array) -> list[str]:
     return [shapes[fitting] for fitting in patterns]
 
 
-def _valences(corpus: Corpus) -> Array:
+def link_counts(corpus: Corpus) -> tuple[Array, Array]:
+    """How many links leave each token to the left, and to the right: 0, 1 or 2 for more. The wall's entry is last."""
     lefts, rights = corpus.link_tokens.T
-    size = len(corpus.tokens)
-    return 3 * np.bincount(rights, minlength=size).clip(0, 2) + np.bincount(lefts + 1, minlength=size + 1)[1:].clip(
-        0, 2
+    size = len(corpus.tokens) + 1
+    leftward, rightward = (
+        np.bincount(ends % size, minlength=size).clip(0, 2).astype(np.int8) for ends in (rights, lefts)
     )
+    return leftward, rightward
+
+
+def _valences(corpus: Corpus) -> Array:
+    leftward, rightward = link_counts(corpus)
+    return (3 * leftward + rightward)[:-1]
 
 
 def count_matrix(rows: Array, columns: Array, shape: tuple[int, int]) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(rows), np.int32), (rows, columns)), shape=shape)
+    """How often each (row, column) occurs."""
+    if (cells := int(shape[0]) * int(shape[1])) < len(rows):
+        counts = np.bincount(np.multiply(rows, shape[1], dtype=np.int64) + columns, minlength=cells)
+        return sparse.csr_array(counts.astype(np.int32).reshape(shape))
+    places = rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False)
+    return sparse.csr_array((np.ones(len(rows), np.int32), places), shape=shape)
 
 
 def _shape_numbers(corpus: Corpus) -> Array:
@@ -60,7 +72,7 @@ def _cluster(corpus: Corpus, unit_of: Array, count: int, seed: int, shapes: Arra
 
     That is: their links' places at the far end (a determiner's is farthest), valence, links to the wall, and `shapes`.
     """
-    size, tokens = unit_of.max() + 1, unit_of[corpus.tokens]
+    size, tokens = unit_of.max() + 1, unit_of.astype(np.int32)[corpus.tokens]
     lefts, rights = corpus.link_tokens.T
     inner, places = lefts >= 0, places_of(corpus)
     features = [
@@ -80,7 +92,7 @@ def cluster_words(corpus: Corpus, count: int, seed: int) -> Array:
     rare, shapes = corpus.word_counts <= (_RARE if len(corpus.words) > 500 else 0), _shape_numbers(corpus)
     unit_of = np.unique(np.where(rare, len(rare) + shapes, np.arange(len(rare))), return_inverse=True)[1]
     labels = _cluster(corpus, unit_of, count, seed, shapes)[unit_of]
-    labels = classify(corpus, labels, np.flatnonzero(rare), labels.max() + 1)
+    labels = classify(corpus, labels, np.flatnonzero(rare), labels.max() + 1, shapes)
     used, labels = np.unique(labels, return_inverse=True)
     commonest_first = np.argsort(-np.bincount(labels, corpus.word_counts, len(used)), kind="stable")
     return np.argsort(commonest_first)[labels]
@@ -101,15 +113,19 @@ class Contexts:
     @classmethod
     def of(cls, corpus: Corpus, labels: Array, count: int) -> "Contexts":
         """`labels` is each word's main category, or -1 for a word that has none yet."""
-        tags, size = labels[corpus.tokens], len(corpus.tokens)
+        others, size = np.append(labels, count).astype(np.int32)[np.append(corpus.tokens, -1)], len(corpus.tokens)
         lefts, rights = corpus.link_tokens.T
-        others, links = np.append(tags, count), 2 * (count + 1)
+        links = 2 * (int(count) + 1)
         leftward, rightward = others[lefts] >= 0, (lefts >= 0) & (others[rights] >= 0)
-        rows = np.concatenate((rights[leftward], lefts[rightward], np.arange(size)))
-        sides = (others[lefts[leftward]], count + 1 + others[rights[rightward]])
-        columns = np.concatenate((*sides, links + _valences(corpus)))
-        known = tags[rows] >= 0
-        seen = count_matrix(columns[known], tags[rows[known]], (links + _VALENCES, count)).toarray()
+        sides = (
+            (rights[leftward], others[lefts[leftward]]),
+            (lefts[rightward], links // 2 + others[rights[rightward]]),
+            (np.arange(size, dtype=np.int32), _valences(corpus).astype(np.int32) + links),
+        )
+        seen = sum(count_matrix(columns, others[rows] + 1, (links + _VALENCES, count + 1)) for rows, columns in sides)
+        seen = seen.toarray()[:, 1:]
+        rows, columns = map(np.concatenate, zip(*sides, strict=True))
+        del sides
         parts = []
         for part in (seen[:links], seen[links:]):
             overall = (part.sum(axis=1, keepdims=True) + 0.5) / (part.sum() + 0.5 * len(part))
@@ -119,9 +135,10 @@ class Contexts:
         return cls(count_matrix(rows, columns, (size, links + _VALENCES)), np.vstack(parts).round(6))
 
 
-def classify(corpus: Corpus, labels: Array, chosen: Array, count: int) -> Array:
+def classify(corpus: Corpus, labels: Array, chosen: Array, count: int, shapes: Array | None = None) -> Array:
     """`labels` with the `chosen` words placed where their links and their shape fit best."""
-    contexts, shapes, placed = Contexts.of(corpus, labels, count), _shape_numbers(corpus), labels >= 0
+    shapes = _shape_numbers(corpus) if shapes is None else shapes
+    contexts, placed = Contexts.of(corpus, labels, count), labels >= 0
     prior = _shape_shares(shapes[placed], labels[placed], (shapes.max() + 1, count))
     tokens = np.flatnonzero(np.isin(corpus.tokens, chosen, kind="table"))
     profiles = count_matrix(corpus.tokens[tokens], tokens, (len(labels), len(corpus.tokens))) @ contexts.of_token

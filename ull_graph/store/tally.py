@@ -7,7 +7,7 @@ import numpy as np
 
 from ull_graph.corpus.corpus import Corpus
 from ull_graph.corpus.disjuncts import connectors_of
-from ull_graph.ragged import Array, distinct_rows, owners, take_rows
+from ull_graph.ragged import Array, distinct_rows, owners, ranked, take_rows
 from ull_graph.store.hashes import row_hashes
 
 
@@ -46,15 +46,14 @@ def tally(added: Sequence[Corpus], removed: Sequence[Corpus]) -> Tally:
     ends = connectors_of(corpus)
     symbols, starts = 2 * tokens[ends.other] + ends.rightward, ends.starts[: len(tokens) + 1]
     del ends
-    present = np.bincount(symbols, minlength=2 * word_count) > 0
-    connector_words, rightward = np.divmod(np.flatnonzero(present), 2)
+    present, symbols = ranked(symbols)
+    connector_words, rightward = np.divmod(present, 2)
     connectors = [corpus.words[word] + "-+"[side] for word, side in zip(connector_words, rightward, strict=True)]
-    symbols = (np.cumsum(present, dtype=np.int32) - 1)[symbols]
 
     disjunct_of_token, examples = distinct_rows(symbols, starts)
     linked = np.diff(starts) > 0
     uses = _pair_changes(disjunct_of_token[linked], tokens[linked], signs[linked], word_count)
-    changed, uses[:, 0] = np.unique(uses[:, 0], return_inverse=True)
+    changed, uses[:, 0] = ranked(uses[:, 0])
     flat, disjunct_starts = take_rows(starts, examples[changed])
     return Tally(
         corpus.words,
@@ -77,6 +76,6 @@ def _sums(groups: Array, values: Array, count: int) -> Array:
 
 def _pair_changes(firsts: Array, seconds: Array, signs: Array, width: int) -> Array:
     """(n, 3): each pair whose signs do not cancel, and their sum."""
-    keys, pairs = np.unique(firsts.astype(np.int64) * width + seconds, return_inverse=True)
+    keys, pairs = ranked(firsts.astype(np.int64) * width + seconds)
     changes = _sums(pairs, signs, len(keys))
     return np.column_stack((*np.divmod(keys, max(width, 1)), changes))[changes != 0]
