@@ -12,6 +12,8 @@ from typing import Any
 import jpype
 from arcadedb_embedded.jvm import get_bundled_jre_lib_path, get_jar_path
 
+from ull_graph.store.class_archive import sharing_options
+
 _OPENED = ("java.lang", "java.nio.channels.spi", "java.util.concurrent.atomic")
 _OPTIONS = (
     # Most commands last seconds, too short for the optimizing compiler to pay, so the quick one inlines more.
@@ -24,6 +26,7 @@ _OPTIONS = (
     "-XX:+UseSerialGC",
     "-XX:+UseCompactObjectHeaders",
     "-XX:-UsePerfData",
+    "-Xlog:disable",  # its warnings would go to standard output
     "-Xrs",  # signals stay Python's: on SIGTERM, Java would shut down under a running call and crash the process
     "-Xms192m",
     "-Xmn128m",
@@ -45,13 +48,16 @@ _ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 def start(*, long_job: bool) -> None:
     """The binding's own `start_jvm` prints a warning and leaves a `log/` folder, so this takes its place."""
     if not jpype.isJVMStarted():
+        library, jars = Path(get_bundled_jre_lib_path()), sorted(map(str, Path(get_jar_path()).glob("*.jar")))
+        java = library.parents[2] / "bin" / ("java.exe" if os.name == "nt" else "java")
         jpype.startJVM(
-            get_bundled_jre_lib_path(),
+            str(library),
             *_OPTIONS,
+            *sharing_options(java, _OPTIONS, jars),
             *(["-XX:TieredStopAtLevel=4"] if long_job else []),  # the optimizing compiler halves a long load
             f"-XX:ErrorFile={tempfile.gettempdir()}/ull-graph-jvm-%p.log",
             *shlex.split(os.environ.get("ARCADEDB_JVM_ARGS", "")),
-            classpath=sorted(map(str, Path(get_jar_path()).glob("*.jar"))),
+            classpath=jars,
             interrupt=False,  # Ctrl-C stays Python's
         )
 
