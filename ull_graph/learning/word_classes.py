@@ -122,8 +122,9 @@ class Contexts:
             (lefts[rightward], links // 2 + others[rights[rightward]]),
             (np.arange(size, dtype=np.int32), _valences(corpus).astype(np.int32) + links),
         )
-        seen = sum(count_matrix(columns, others[rows] + 1, (links + _VALENCES, count + 1)) for rows, columns in sides)
-        seen = seen.toarray()[:, 1:]
+        seen = np.zeros((links + _VALENCES, count), np.int32)
+        for rows, columns in sides:
+            seen += count_matrix(columns, others[rows] + 1, (len(seen), count + 1)).toarray()[:, 1:]
         rows, columns = map(np.concatenate, zip(*sides, strict=True))
         del sides
         parts = []
