@@ -24,6 +24,7 @@ from ull_graph.ragged import Array, distinct_rows
 MAX_CATEGORIES = 2000  # the tables of category pairs are dense
 _HELD_OUT = 1000  # distinct sentences, or a tenth of them if that is fewer
 _LARGE = 300_000  # tokens; above it fewer category counts are tried, and the held-out sentences are added by an update
+_HUGE = 10_000_000  # tokens; above it just one count is tried, since each takes gigabytes
 _WEIGHTS = tuple(Weights(rules, link) for rules, link in product((0.15, 0.04), (-0.3, -0.8)))
 
 
@@ -38,16 +39,17 @@ def learn_default(corpus: Corpus, *, categories: int | None = None, size: int | 
     everything = as_linkages(corpus)
     if not len(everything):
         raise UllGraphError("no sentence has a link to learn from; give parses, or raw text to `learn` or `link`")
-    large, settled = len(everything.tokens) > _LARGE, {"size": size, "seed": seed}
+    large = len(everything.tokens) > _LARGE
     usual = max(round(min(1.2 * len(everything.tokens) ** (1 / 3), 0.8 * (size or np.inf) ** 0.5)), 2)
     kept, held = _split(corpus, seed)
     if not len(held):
         grammar = with_link_costs(new_grammar(everything, categories or 2 * usual, size, seed), everything)
-        return _with_options(grammar, settled | {"weights": asdict(_WEIGHTS[0])})
+        return _with_options(grammar, _WEIGHTS[0])
 
     training = as_linkages(corpus.select(kept)).compact()
     # Largest first: of grammars that score the same, the one with more categories accepts less nonsense.
-    counts = [categories] if categories else [round(usual * by) for by in ((1.2, 0.8) if large else (2, 1.4, 1, 0.7))]
+    factors = (0.8,) if len(everything.tokens) > _HUGE else (1.2, 0.8) if large else (2, 1.4, 1, 0.7)
+    counts = [categories] if categories else [round(usual * factor) for factor in factors]
     with progress.stage("Choosing the number of categories", len(counts)) as advance:
         trials = []
         for trial in Executor().map(_try_count, counts, (training, held, size, seed)):
@@ -70,7 +72,7 @@ def learn_default(corpus: Corpus, *, categories: int | None = None, size: int | 
             grammar = with_link_costs(new_grammar(everything, count, size, seed), everything)
     measured = {"held_out_f1": scores.f1, "adjacent_f1": scores.adjacent_f1, "dictionary_f1": dictionary_f1}
     rounded = {name: round(value, 4) for name, value in measured.items()} | {"held_out_sentences": scores.sentences}
-    return replace(_with_options(grammar, settled | {"weights": asdict(weights)}), scores=rounded)
+    return replace(_with_options(grammar, weights), scores=rounded)
 
 
 def refit_default(grammar: Grammar, corpus: Corpus) -> Grammar:
@@ -99,8 +101,8 @@ def _linkages(corpus: Corpus) -> Corpus:
     return linkages
 
 
-def _with_options(grammar: Grammar, options: dict) -> Grammar:
-    return replace(grammar, options={**grammar.options, **options, "categories": len(grammar.leaves)})
+def _with_options(grammar: Grammar, weights: Weights) -> Grammar:
+    return replace(grammar, options={**grammar.options, "weights": asdict(weights), "categories": len(grammar.leaves)})
 
 
 def _split(corpus: Corpus, seed: int) -> tuple[Array, Corpus]:
@@ -116,5 +118,5 @@ def _try_count(shared: tuple[Corpus, Corpus, int | None, int], count: int) -> tu
     training, held, size, seed = shared
     with progress.reporting(progress.Reporter()):
         grammar = new_grammar(training, count, size, seed)
-        parsed = Parser.of(for_export(grammar, size)).parse(held, Executor(workers=1))
+        parsed = Parser.of(for_export(grammar)).parse(held, Executor(workers=1))
     return score(parsed.corpus, held).f1, count, grammar

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import blake2b
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -21,6 +22,7 @@ from ull_graph.ragged import Array
 
 METHOD = "default"
 _LENGTH_SHARE = 0.99  # of a link type's links, within the length that the dictionary allows it
+_MOST_TYPES = 85  # with more, a dictionary of the default size lacks the disjuncts to link many words
 
 
 def new_grammar(linkages: Corpus, count: int, size: int | None, seed: int) -> Grammar:
@@ -30,7 +32,7 @@ def new_grammar(linkages: Corpus, count: int, size: int | None, seed: int) -> Gr
     contexts = Contexts.of(linkages, labels, len(names))
     shares = find_senses(linkages, labels, contexts, seed)
     tags = tag_senses(linkages, shares, contexts)
-    types = min(10 + 0.55 * len(tags) ** (1 / 3), 4 + 0.4 * (size or np.inf) ** 0.5)
+    types = min(10 + 0.55 * len(tags) ** (1 / 3), 4 + 0.4 * size**0.5 if size else _MOST_TYPES)
     typing = cluster_link_types(linkages, tags, names, round(types), seed)
     shapes = word_classes.unknown_shapes(linkages, labels)
     leaves = [
@@ -38,7 +40,8 @@ def new_grammar(linkages: Corpus, count: int, size: int | None, seed: int) -> Gr
         for k, code in enumerate(names)
     ]
     groups = word_classes.cluster_categories(linkages, labels, seed)
-    options = {"groups": {code: f"G{group}" for code, group in zip(names, groups, strict=True)}}
+    options: dict[str, Any] = {"groups": {code: f"G{group}" for code, group in zip(names, groups, strict=True)}}
+    options |= {"size": size, "seed": seed}
     tree = assemble(
         [*leaves, Category(WALL_CODE, WALL_CODE, "the left wall")], merges_by_links(linkages, tags, len(names))
     )
