@@ -2,14 +2,13 @@ import os
 import signal
 import socket
 import time
+from contextlib import suppress
 
+import distributed
 import pytest
 
-from ull_graph.corpus.reading import read_parses
 from ull_graph.errors import InputError, UllGraphError
 from ull_graph.executor import Executor
-from ull_graph.grammar.lexicon import Expansion, Lexicon, Sense
-from ull_graph.grammar.parser import Parser
 
 
 def slow_at_first(offset, item):
@@ -21,16 +20,21 @@ def refuse(file, line):
     raise InputError(file, line, "bad")
 
 
-def die_once(marker, item):
-    if item == 20 and not marker.exists():
-        marker.write_text(str(os.getpid()))
-        os.kill(os.getpid(), signal.SIGKILL)
-    return item * item
+class DiesOnce(distributed.WorkerPlugin):
+    """Kills the first worker to finish an item, before it can hand in the result."""
+
+    def __init__(self, marker):
+        self.marker = marker
+
+    def transition(self, key, start, finish, **_):
+        if finish == "memory" and key.startswith("_run_pickled"):
+            with suppress(FileExistsError):
+                self.marker.touch(exist_ok=False)
+                os.kill(os.getpid(), signal.SIGKILL)
 
 
 @pytest.fixture(scope="module")
 def scheduler():
-    distributed = pytest.importorskip("distributed")
     with distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", scheduler_port=0, dashboard_address="127.0.0.1:0"
     ) as cluster:
@@ -48,21 +52,36 @@ def test_an_error_in_a_task_reaches_the_caller_whole(scheduler):
             list(executor.map(refuse, [3, 4], "a.ull"))
 
 
-def test_a_killed_worker_loses_nothing(scheduler, tmp_path):
-    assert list(Executor(scheduler).map(die_once, range(50), tmp_path / "died")) == [n * n for n in range(50)]
-    assert int((tmp_path / "died").read_text()) != os.getpid()
+@pytest.fixture
+def killed(scheduler, tmp_path):
+    """A file that exists once a worker has been killed."""
+    with distributed.Client(scheduler, set_as_default=False) as client:
+        client.register_plugin(DiesOnce(tmp_path / "killed"), name="dies")
+        yield tmp_path / "killed"
+        client.wait_for_workers(2, 60)
+        client.unregister_worker_plugin("dies")
 
 
-def test_a_cluster_parses_as_this_machine_does(scheduler, examples):
-    rule = Expansion(["A+", "A-", "A- & A+", "A- & A- & A+"], [0.3, 0.1, 0.9, 0.2])
-    parser, corpus = Parser(Lexicon([rule], {}, unknown=[Sense(0)])), read_parses(examples / "test.ull")
-    here, there = parser.parse(corpus), parser.parse(corpus, Executor(scheduler))
-    assert len(here.corpus.links) > len(corpus)
-    assert list(there.corpus) == list(here.corpus) and there.costs.tolist() == here.costs.tolist()
+@pytest.mark.parametrize("name", ["link", "parse", "evaluate", "sweep"])
+def test_a_cluster_that_loses_a_worker_gives_the_local_result(name, scheduler, killed, command, examples, tmp_path):
+    plan, test = tmp_path / "plan.toml", examples / "test.ull"
+    plan.write_text('[grid]\nmethod = ["ale", "random"]\ncategories = [5, 10]\n')
+    arguments = {
+        "link": [examples / "train.ull"],
+        "parse": [test, "-o", "-"],
+        "evaluate": [test, "--json"],
+        "sweep": [plan, "--reference", test, "--json"],
+    }[name]
+    results = []
+    for db, where in ((tmp_path / "here", []), (tmp_path / "there", ["--scheduler", scheduler])):
+        if name != "link":
+            command("ingest" if name == "sweep" else "learn", examples / "train.ull", "--db", db)
+        results.append(command(name, *arguments, "--db", db, *where).stdout)
+    assert killed.exists()
+    assert results[0] and results[1] == results[0]
 
 
 def test_an_absent_scheduler_gets_one_line(monkeypatch):
-    pytest.importorskip("distributed")
     monkeypatch.setattr("ull_graph.executor._CONNECT_SECONDS", 0.3)
     with socket.socket() as ours:  # bound but not listening, so that nothing else can be at the port
         ours.bind(("127.0.0.1", 0))

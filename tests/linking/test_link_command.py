@@ -1,6 +1,5 @@
 from math import log2
 
-import distributed
 import pytest
 
 from ull_graph.api.graph import Graph
@@ -53,11 +52,3 @@ def test_kept_pairs_can_be_queried_replaced_and_removed(location):
         assert (len(pairs("a")), pairs("c")) == (1, [])
         link(graph, text, method="mst", keep_pairs=0)
         assert pairs("a") == []
-
-
-def test_a_cluster_gives_the_same_parses(command, examples):
-    local = command("link", examples / "story.txt").stdout
-    with distributed.LocalCluster(
-        n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    ) as cluster:
-        assert command("link", examples / "story.txt", "--scheduler", cluster.scheduler_address).stdout == local
