@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,23 +15,10 @@ if TYPE_CHECKING:
     from ull_graph.corpus.corpus import Corpus
     from ull_graph.corpus.inputs import PathLike
     from ull_graph.evaluation.figure4 import Figure4Row
+    from ull_graph.evaluation.sweep import SweepRow
     from ull_graph.learning.options import LearnOptions
 
 _RUN = "SweepRun"
-
-
-@dataclass(frozen=True)
-class SweepRow:
-    method: str
-    options: str  # those that differ from the defaults, as `--set` takes them
-    categories: int | None = None  # as learned, which may be fewer than asked for
-    disjuncts: int | None = None
-    pa: float | None = None
-    precision: float | None = None
-    recall: float | None = None
-    f1: float | None = None
-    adjacent_f1: float | None = None
-    error: str | None = None  # why the options gave no grammar
 
 
 def sweep(
@@ -43,14 +30,14 @@ def sweep(
     workers: int | None = None,
     scheduler: str | None = None,
     encoding: str = "utf-8",
-) -> list[SweepRow]:
+) -> "list[SweepRow]":
     """Learn from the graph's parses with every combination of options in a TOML file, and score each on `reference`.
 
     Each run's scores are stored as a `SweepRun` node as soon as they are known, and a run that is stored for the same
     options, parses and reference is not repeated. The grammars are not kept.
     """
     from ull_graph.corpus.reading import read_parses
-    from ull_graph.evaluation.sweep import Outcome, read_plan, run_one
+    from ull_graph.evaluation.sweep import SweepRow, read_plan, run_one
     from ull_graph.executor import Executor
     from ull_graph.store.bundles import Bundle
     from ull_graph.view.sweep_plot import check_plot_path
@@ -76,11 +63,15 @@ def sweep(
     with stage("Sweeping", len(waiting)) as advance:
         outcomes = Executor(scheduler, workers).map(run_one, waiting, (corpus, test)) if waiting else iter(())
         for options, outcome in zip(waiting, outcomes, strict=True):
-            row = asdict(SweepRow(options.method, _spelled(options), *outcome))
-            stored[keys[options]] = {**row, **digests, "sweep": Path(plan).stem, "reference": Path(reference).name}
+            stored[keys[options]] = {
+                **asdict(outcome),
+                **digests,
+                "sweep": Path(plan).stem,
+                "reference": Path(reference).name,
+            }
             graph.store.put(Bundle(_RUN, keys[options], stored[keys[options]]))
             advance(1)
-    rows = [SweepRow(o.method, _spelled(o), *map(stored[key].get, Outcome._fields)) for o, key in keys.items()]
+    rows = [SweepRow(*(stored[key].get(field.name) for field in fields(SweepRow))) for key in keys.values()]  # type: ignore[arg-type]
     if plot is not None:
         _plot(planned.runs, rows, Path(plot))
     return rows
@@ -111,11 +102,6 @@ def reproduce(
     return rows
 
 
-def _spelled(options: "LearnOptions", without: Sequence[str] = ()) -> str:
-    shown = {name: value for name, value in options.changed().items() if name not in ("method", *without)}
-    return " ".join(f"{name}={value}".lower() for name, value in shown.items())
-
-
 def _hashed(*parts: Any) -> str:
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:32]
 
@@ -125,14 +111,15 @@ def _digest(corpus: "Corpus") -> str:
     return _hashed(json.dumps(list(corpus.words)).encode(), *(array.astype("<i8").tobytes() for array in arrays))
 
 
-def _plot(runs: "Sequence[LearnOptions]", rows: Sequence[SweepRow], path: Path) -> None:
+def _plot(runs: "Sequence[LearnOptions]", rows: "Sequence[SweepRow]", path: Path) -> None:
     """Runs that differ only in the options that set the number of categories make one line."""
+    from ull_graph.evaluation.sweep import spelled
     from ull_graph.view.sweep_plot import plot_sweep
 
     series: dict[str, list[tuple[int, float, float]]] = {}
     for options, row in zip(runs, rows, strict=True):
         if row.categories and row.f1 is not None and row.pa is not None:
-            name = f"{row.method} {_spelled(options, ('categories', 'bandwidth'))}".strip()
+            name = f"{row.method} {spelled(options, ('categories', 'bandwidth'))}".strip()
             series.setdefault(name, []).append((row.categories, row.f1, row.pa))
     if not series:
         note("No run gave a grammar, so there is no plot")

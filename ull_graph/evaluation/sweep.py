@@ -3,10 +3,10 @@
 import itertools
 import math
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ull_graph.corpus.corpus import Corpus
 from ull_graph.errors import InputError, UllGraphError
@@ -25,17 +25,18 @@ class Plan:
     runs: tuple[LearnOptions, ...]
 
 
-class Outcome(NamedTuple):
-    """The scores of one run, or why its options give no grammar."""
-
-    categories: int | None = None
+@dataclass(frozen=True)
+class SweepRow:
+    method: str
+    options: str  # those that differ from the defaults, as `--set` takes them
+    categories: int | None = None  # as learned, which may be fewer than asked for
     disjuncts: int | None = None
     pa: float | None = None
     precision: float | None = None
     recall: float | None = None
     f1: float | None = None
     adjacent_f1: float | None = None
-    error: str | None = None
+    error: str | None = None  # why the options gave no grammar
 
 
 def read_plan(path: Path) -> Plan:
@@ -80,7 +81,12 @@ def expand(grid: Mapping[str, Any]) -> list[LearnOptions]:
     ]
 
 
-def run_one(data: tuple[Corpus, Corpus], options: LearnOptions) -> Outcome:
+def spelled(options: LearnOptions, without: Sequence[str] = ()) -> str:
+    shown = {name: value for name, value in options.changed().items() if name not in ("method", *without)}
+    return " ".join(f"{name}={value}".lower() for name, value in shown.items())
+
+
+def run_one(data: tuple[Corpus, Corpus], options: LearnOptions) -> SweepRow:
     """Learn from the first corpus and score on the second."""
     from ull_graph.grammar.parser import Parser
     from ull_graph.learning.learners import learn
@@ -90,8 +96,8 @@ def run_one(data: tuple[Corpus, Corpus], options: LearnOptions) -> Outcome:
         try:
             grammar = learn(corpus, options)
         except UllGraphError as error:
-            return Outcome(error=str(error))
+            return SweepRow(options.method, spelled(options), error=str(error))
         found = score(Parser.of(grammar).parse(reference, Executor(workers=1)).corpus, reference)
     figures = (round(figure, 4) for figure in (found.pa, found.precision, found.recall, found.f1, found.adjacent_f1))
     disjuncts = sum(len(category.rule.disjuncts) for category in grammar.categories if category.rule)
-    return Outcome(len(grammar.leaves), disjuncts, *figures)  # type: ignore[arg-type]
+    return SweepRow(options.method, spelled(options), len(grammar.leaves), disjuncts, *figures)  # type: ignore[arg-type]
