@@ -142,5 +142,5 @@ def test_the_graph_answers_what_follows_a_word_and_update_refreshes_it(location,
         assert frequencies(stored)["first+"]["tea"] == 0.2
         assert graph.score(text="i want tea")[0].unknown == ()
 
-        graph.store.remove_source("b.ull")
+        graph.store.remove(sources=["b.ull"])
         assert graph.score(text="i want tea")[0].unknown == ("tea",)

@@ -6,6 +6,7 @@ from benchmarks.faults import contents
 from tests.store.samples import as_big_writes, chain, pets
 from ull_graph.errors import UllGraphError
 from ull_graph.grammar.model import Member
+from ull_graph.learning.editing import recorded, renamed
 from ull_graph.store import open_store
 from ull_graph.store.bundles import Bundle, Edges, Ends, Nodes
 
@@ -85,7 +86,7 @@ def test_removing_a_grammar_or_a_bundle_leaves_no_orphan(learned):
     learned.save_grammar(pets("other"))
     learned.put(replace(MODEL, grammar="other"), MODEL)
     learned.put(MODEL)
-    learned.remove_grammar("other")
+    learned.remove(grammars=["other"])
     assert learned.remove_bundle("Model", "first", "pets")
     assert not learned.remove_bundle("Model", "first", "pets")
     assert contents(learned) == before
@@ -93,13 +94,13 @@ def test_removing_a_grammar_or_a_bundle_leaves_no_orphan(learned):
 
 def test_a_grammar_outlives_its_sources_and_remembers_them(learned):
     sources = tuple(learned.sources())
-    learned.remove_source("pets.ull")
+    learned.remove(sources=["pets.ull"])
     assert (learned.grammar(), learned.stats().words) == (pets(), 0)
     data = learned.training_data()
     assert data.sources == learned.grammar_info().sources == sources
     asked = chain("the dog runs", "dog the runs", "the dog", "the cat runs")
     assert data.seen(asked).tolist() == [True, False, False, True]
-    learned.remove_grammar("pets")
+    learned.remove(grammars=["pets"])
     assert contents(learned) == []
 
 
@@ -116,7 +117,7 @@ def test_a_missing_grammar_gets_a_line_that_says_what_to_do(store):
         store.grammar()
     store.save_grammar(pets())
     with pytest.raises(UllGraphError, match=r"no grammar 'pest': choose from pets$"):
-        store.remove_grammar("pest")
+        store.remove(grammars=["pest"])
 
 
 def test_a_copy_there_and_back_is_the_same_graph(learned, tmp_path):
@@ -141,3 +142,18 @@ def test_a_label_cannot_carry_cypher(store):
     with pytest.raises(ValueError, match="not a plain Cypher name"):
         store.put(Bundle("X) DETACH DELETE (n", "name"))
     assert contents(store) == []
+
+
+def test_a_name_saved_in_place_gives_the_graph_that_saving_the_whole_grammar_would(store, tmp_path):
+    first, second = pets("first"), pets("second")
+    code = next(category.code for category in first.categories if category.rule)
+    named = recorded(renamed(first, code, "it's \\ new"), {"rename": code})
+    store.save_grammar(first)
+    store.put(Bundle("Part", "part", grammar="first"))
+    store.save_grammar(second)
+    store.save_name(named, code)
+    assert store.grammar() == named and store.grammar("second") == second
+    assert store.query("MATCH (r:Rule {name: $name}) RETURN count(r) AS n", {"name": "it's \\ new"}) == [{"n": 1}]
+    with open_store(tmp_path / "copy", create=True) as copy:
+        store.copy_to(copy)
+        assert copy.grammar() == named and [head.name for head in copy.bundles("Part", "first")] == ["part"]

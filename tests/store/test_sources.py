@@ -32,7 +32,7 @@ def test_any_order_of_ingests_and_removals_gives_the_graph_of_what_remains(store
             as_big_writes(patch, 25)
         for _ in range(9):
             if len(held) > 1 and chance.random() < 0.35:
-                store.remove_source(path := chance.choice(sorted(held)))
+                store.remove(sources=[path := chance.choice(sorted(held))])
                 del held[path]
             else:
                 given = {f"/{name}.ull": chance.choice(parts) for name in chance.sample("pqrst", chance.randint(1, 3))}
@@ -105,8 +105,8 @@ def test_a_source_is_removed_by_path_folder_or_file_name(store):
     for wrong, message in (("a.ull", "could be /x/a.ull or /xy/a.ull"), ("e.ull", "no source"), ("", "no source")):
         with pytest.raises(UllGraphError, match=message):
             store.remove(sources=["d.ull", wrong])
-    assert store.remove_source("d.ull").sources == ("/z\\xe9/d.ull",)
-    assert store.remove_source("/x").sources == tuple(paths[:3])
+    assert store.remove(sources=["d.ull"]).sources == ("/z\\xe9/d.ull",)
+    assert store.remove(sources=["/x"]).sources == tuple(paths[:3])
     assert [source.path for source in store.sources()] == ["/xy/a.ull"]
 
 
@@ -137,7 +137,7 @@ def test_a_users_own_nodes_are_never_touched(store):
 def test_a_word_stays_while_a_users_note_points_to_it(store):
     store.ingest([("/a", chain("the cat"))])
     store.query("MATCH (w:Word {text: 'cat'}) CREATE (:Note)-[:ABOUT]->(w)", write=True)
-    store.remove_source("/a")
+    store.remove(sources=["/a"])
     assert store.query("MATCH (w:Word) RETURN w") == [{"w": {"count": 0, "text": "cat"}}]
     assert store.query("MATCH (:Note)-[r:ABOUT]->(:Word) RETURN count(r) AS n") == [{"n": 1}]
 

@@ -30,10 +30,11 @@ def rename(graph: "Graph", category: str, name: str, *, grammar: str | None = No
     from ull_graph.learning import editing
 
     with graph.store.writing():
-        old = graph.grammar(grammar)
+        old = graph.store.grammar(grammar, link_costs=False)
         code = editing.find(old, category).code
         new = editing.recorded(editing.renamed(old, code, name), {"rename": code, "to": name})
-        return _saved(graph, old, new, code, None)
+        graph.store.save_name(new, code)
+        return _edited(new, code)
 
 
 def merge(
@@ -133,13 +134,19 @@ def _learned_from(graph: "Graph", grammar: "Grammar") -> "Corpus":
 
 
 def _saved(graph: "Graph", old: "Grammar", new: "Grammar", code: str, save_as: str | None) -> Edited:
-    from ull_graph.learning.editing import checked_name, leaves_under
+    from ull_graph.learning.editing import checked_name
 
     if save_as is not None:
         new = replace(new, name=checked_name(save_as, "grammar"))
         if any(info.name == new.name for info in graph.store.grammars()):
             raise UllGraphError(f"there is a grammar {new.name} already; choose another name, or remove it")
     save_version(graph, new, old.name, graph.store.training_data(old.name))
+    return _edited(new, code)
+
+
+def _edited(new: "Grammar", code: str) -> Edited:
+    from ull_graph.learning.editing import leaves_under
+
     category, leaves = new.by_code[code], [new.by_code[leaf] for leaf in leaves_under(new, code)]
     words = len({member.word for leaf in leaves for member in leaf.members})
     disjuncts = sum(len(leaf.rule.disjuncts) for leaf in leaves if leaf.rule)

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from ull_graph.learning.options import LearnOptions
     from ull_graph.store.grammars import TrainingData
 
+_BYTES_PER_TOKEN = 5  # of raw text, roughly
+
 
 @dataclass(frozen=True)
 class Learned:
@@ -209,7 +211,7 @@ def _ingest(
 ) -> None:
     """Parses go in as they are. Raw text is linked first, and the graph remembers how it was tokenized."""
     from ull_graph.corpus.corpus import Corpus
-    from ull_graph.corpus.inputs import as_paths
+    from ull_graph.corpus.inputs import as_paths, input_files
     from ull_graph.corpus.reading import read_files
     from ull_graph.corpus.text import is_raw
     from ull_graph.corpus.text_options import TextOptions
@@ -222,7 +224,9 @@ def _ingest(
         return
     others = [path for path in paths if path not in raw]
     parses = dict(read_files(others, keep_case=True, encoding=encoding)) if others else {}
-    settings = graph.open(create=True).settings()
+    raw = input_files(raw)
+    tokens = sum(file.stat().st_size for file in raw if file.is_file()) // _BYTES_PER_TOKEN
+    settings = graph.open(create=True, tokens=tokens).settings()
     text = text or TextOptions.of(settings)
     text = replace(text, keep_case=keep_case or bool(settings.get("keep_case")))
     graph.ingest(parses | _linked(raw, text, seed, pretokenized, encoding), keep_case=keep_case)
@@ -231,18 +235,16 @@ def _ingest(
 
 
 def _linked(
-    paths: list[Path], text: "TextOptions", seed: int, pretokenized: bool, encoding: str
+    files: list[Path], text: "TextOptions", seed: int, pretokenized: bool, encoding: str
 ) -> "dict[Path, Corpus]":
     """The files are linked as one corpus, since the linker learns from all the text, and then parted again."""
     import numpy as np
 
     from ull_graph.corpus.corpus import Corpus
-    from ull_graph.corpus.inputs import input_files
     from ull_graph.corpus.text import read_text
     from ull_graph.linking.methods import link_corpus
     from ull_graph.linking.options import LinkOptions
 
-    files = input_files(paths)
     note(f"Linking the raw text of {files[0] if len(files) == 1 else f'{len(files)} files'}, with no grammar")
     parts = {file: read_text(file, text, pretokenized=pretokenized, encoding=encoding) for file in files}
     linked = link_corpus(Corpus.concatenate(list(parts.values())), LinkOptions(seed=seed), keep_case=text.keep_case)

@@ -35,7 +35,7 @@ from ull_graph.store.writing import CHUNK, Writer
 class Change:
     add: Sequence[Bundle] = ()  # a grammar comes before the bundles that it owns
     drop: Sequence[Head] = ()
-    rename: Sequence[tuple[Head, str]] = ()  # grammars
+    edits: Sequence[tuple[str, Mapping[str, Any]]] = ()  # small statements, by name, with their parameters
     settings: Mapping[str, Any] | None = None  # all of them
 
 
@@ -145,8 +145,8 @@ class _Write:
         with self.step(done=0):
             settings = {} if change.settings is None else {"settings": json.dumps(change.settings, sort_keys=True)}
             self._set({"journal": json.dumps(asdict(redo)), **settings})
-            for head, name in change.rename:
-                self.database.run(statement("grammars/rename"), {"grammar": head.id, "name": name})
+            for name, parameters in change.edits:
+                self.database.run(statement(name), parameters)
 
     def count(self, counts: Tally, words: Found, done: int) -> None:
         if counts.words:

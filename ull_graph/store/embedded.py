@@ -23,7 +23,7 @@ _BYTES_PER_ROW = 20_000
 _FEWEST_BULK_ROWS = 8_000  # and this many rows pay for closing and opening it.
 _MOST_TRANSACTION_ROWS = 40_000  # a transaction holds every page that it changes in memory
 _BULK_BATCH_SIZE = 40_000
-_LONG_LOAD_TOKENS = 400_000
+_LONG_LOAD_TOKENS = 250_000
 
 
 class Embedded(Database):

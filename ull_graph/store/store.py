@@ -157,10 +157,20 @@ class Store:
             data = TrainingData.of(*self._last_read)
         bundle = grammar_bundle(grammar, data)
         with self._changing() as catalog:
-            previous = catalog.find(GRAMMAR, grammar.name)
-            kept = [(previous, keep_previous_as)] if previous and keep_previous_as else []
-            displaced = catalog.find(GRAMMAR, kept[0][1]) if kept else previous
-            self._apply(catalog, Change([bundle], [displaced] if displaced else [], kept))
+            displaced, edits = catalog.find(GRAMMAR, grammar.name), []
+            if displaced and keep_previous_as:
+                edits.append(("grammars/rename", {"grammar": displaced.id, "name": keep_previous_as}))
+                displaced = catalog.find(GRAMMAR, keep_previous_as)
+            self._apply(catalog, Change([bundle], [displaced] if displaced else [], edits))
+
+    def save_name(self, grammar: Grammar, code: str) -> None:
+        """Store one category's name and the options alone, in place, and make the grammar the newest."""
+        with self._changing() as catalog:
+            head = catalog.grammar(grammar.name)
+            values = {"grammar": head.id, "code": code, "name": grammar.by_code[code].name}
+            values["options"] = json.dumps(dict(grammar.options), sort_keys=True)
+            later = catalog.heads[-1].serial + 1 - head.serial
+            self._apply(catalog, Change(edits=[("grammars/rename_category", values | {"later": later})]))
 
     def grammar(self, name: str | None = None, *, link_costs: bool = True) -> Grammar:
         """The grammar of that name, or the newest. Without `link_costs`, that table is left unread and empty."""
@@ -185,12 +195,6 @@ class Store:
             heads = catalog.with_parts([*heads, *map(catalog.grammar, grammars)])
             self._apply(catalog, Change(drop=heads))
         return Removed(*(tuple(head.name for head in heads if head.label == label) for label in (SOURCE, GRAMMAR)))
-
-    def remove_source(self, path: PathLike) -> Removed:
-        return self.remove(sources=[path])
-
-    def remove_grammar(self, name: str) -> Removed:
-        return self.remove(grammars=[name])
 
     def copy_to(self, target: "Store", *, replace: bool = False) -> None:
         """Make `target` hold what this graph holds. Unless `replace` is set, refuse if it would lose anything."""
@@ -288,7 +292,7 @@ class Store:
             yield catalog
 
     def _apply(self, catalog: Catalog, change: Change) -> None:
-        if change.add or change.drop or change.settings not in (None, catalog.settings):
+        if change.add or change.drop or change.edits or change.settings not in (None, catalog.settings):
             apply(self._database, catalog, change)
         if any(bundle.label == SOURCE for bundle in change.add) or any(head.label == SOURCE for head in change.drop):
             self._last_read = None
