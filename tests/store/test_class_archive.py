@@ -5,8 +5,7 @@ PROGRAM = """
 import pathlib, sys
 from ull_graph.store import class_archive, open_store
 class_archive._FOLDER = pathlib.Path(sys.argv[1])
-with open_store(sys.argv[2], create=True) as store:
-    print(store.stats().sentences)
+print(open_store(sys.argv[2], create=True).stats().sentences)  # and never closed, as in many a script
 """
 
 

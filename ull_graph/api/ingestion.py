@@ -104,9 +104,8 @@ def copy(graph: "Graph", target: str | os.PathLike[str], *, replace: bool = Fals
     A target that holds sources or grammars which this graph lacks is refused unless `replace` is true.
     """
     from ull_graph.store import open_store
-    from ull_graph.store.folder import rough_tokens
 
-    origin = graph.open(tokens=rough_tokens(graph.location))
+    origin = graph.store
     with open_store(target, create=True, tokens=sum(source.tokens for source in origin.sources())) as store:
         origin.copy_to(store, replace=replace)
         return store.stats()

@@ -1,5 +1,6 @@
 """The embedded adapter: ArcadeDB, in a folder and in this process."""
 
+import atexit
 import os
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -23,7 +24,7 @@ _BYTES_PER_ROW = 20_000
 _FEWEST_BULK_ROWS = 8_000  # and this many rows pay for closing and opening it.
 _MOST_TRANSACTION_ROWS = 40_000  # a transaction holds every page that it changes in memory
 _BULK_BATCH_SIZE = 40_000
-_LONG_LOAD_TOKENS = 250_000
+_MANY_TOKENS, _MANY_BYTES = 250_000, 50_000_000  # of a load and of a graph, for which Java is tuned to long work
 
 
 class Embedded(Database):
@@ -51,7 +52,7 @@ class Embedded(Database):
         with self._failures():
             self._folder = Folder(path, create=create)
             try:
-                jvm.start(long_job=tokens > _LONG_LOAD_TOKENS)
+                jvm.start(long_job=tokens > _MANY_TOKENS or self._folder.size() > _MANY_BYTES)
                 self._folder.tidy()
                 if self._folder.current() is None:
                     with self._draft():
@@ -60,6 +61,7 @@ class Embedded(Database):
             except BaseException:
                 self._folder.release()
                 raise
+        atexit.register(self._retire)  # before Java's own shutdown, which cannot close a database and complains
 
     def run(self, text: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
         with self._failures():
@@ -127,6 +129,7 @@ class Embedded(Database):
 
     def _retire(self) -> None:
         with self.mutex, self._failures():
+            atexit.unregister(self._retire)
             self._users = 0
             del self._opened[self._folder.path]
             self._retired = True

@@ -8,7 +8,6 @@ import json
 import os
 import re
 import shutil
-from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -19,7 +18,6 @@ from ull_graph.store.database import FORMAT, check_format
 
 _DATABASE = re.compile(r"database-(\d+)")
 _POINTER, _NEXT_POINTER, _LOCK = "store.json", "store.json.next", "lock"
-_BYTES_PER_TOKEN = 200
 
 
 class Folder:
@@ -95,13 +93,6 @@ class Folder:
                 raise UllGraphError(
                     f"{self.path} is open in another process: close it there or let it finish, then try again"
                 ) from None
-
-
-def rough_tokens(location: str) -> int:
-    """About how many tokens the graph at `location` holds, without opening it. A server counts as none."""
-    with suppress(OSError):  # a writer may be replacing the database
-        return sum(file.stat().st_size for file in Path(location).expanduser().glob("database-*/*")) // _BYTES_PER_TOKEN
-    return 0
 
 
 def _is_foreign(name: str) -> bool:

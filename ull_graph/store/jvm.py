@@ -42,6 +42,14 @@ _OPTIONS = (
     "-Darcadedb.opencypher.loadCsv.allowRemoteUrls=false",
     "-Darcadedb.graph.supernodeThreshold=0",  # striping a hub's edges pays only with many writers
 )
+# The optimizing compiler halves long work. At ten times its usual thresholds, it leaves the start-up code alone.
+_FOR_LONG_JOBS = (
+    "-XX:TieredStopAtLevel=4",
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4MinInvocationThreshold=6000",
+    "-XX:Tier4CompileThreshold=150000",
+    "-XX:Tier4BackEdgeThreshold=400000",
+)
 _ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
@@ -54,7 +62,7 @@ def start(*, long_job: bool) -> None:
             str(library),
             *_OPTIONS,
             *sharing_options(java, _OPTIONS, jars),
-            *(["-XX:TieredStopAtLevel=4"] if long_job else []),  # the optimizing compiler halves a long load
+            *(_FOR_LONG_JOBS if long_job else ()),
             f"-XX:ErrorFile={tempfile.gettempdir()}/ull-graph-jvm-%p.log",
             *shlex.split(os.environ.get("ARCADEDB_JVM_ARGS", "")),
             classpath=jars,
