@@ -2,7 +2,8 @@
 
 A worker process goes round a cycle of commands on the example corpus. The parent kills it, interrupts it or restarts
 the server under it, part-way through one of them. The next worker compares every node and relationship with those of
-an undisturbed run, repeats the command if it was undone, compares again, and goes on.
+an undisturbed run, repeats the command if it was undone, compares again, and goes on. The commit comes in the last
+moments of a write, so about half of the faults are aimed at those.
 """
 
 import json
@@ -21,6 +22,7 @@ from pathlib import Path
 
 from benchmarks.common import Figure
 from ull_graph import Graph
+from ull_graph.store.changes import _Write
 from ull_graph.store.launcher import LocalServer, ServerOptions, free_port
 from ull_graph.store.store import Store
 
@@ -101,10 +103,12 @@ def _work(location: str, scratch: Path, number: int, states: list[str], go_on: b
             COMMANDS[number % len(COMMANDS)][1](graph, scratch)
             outcome = outcome if _fingerprint(graph) == after else WRONG
         _say(outcome=outcome)
+        finish = _Write.finish
+        _Write.finish = lambda *arguments: (_say(started=number, ending=True), finish(*arguments))
         while go_on:
             number += 1
             _treat_writes_as(big=number // len(COMMANDS) % 3 != 2)
-            _say(started=number)
+            _say(started=number, ending=False)
             COMMANDS[number % len(COMMANDS)][1](graph, scratch)
 
 
@@ -127,7 +131,7 @@ def disturb(
     chance, outcomes = random.Random(seed), Counter[str]()
     with _worker(location, scratch) as worker:
         rehearsal = _event(worker)
-    seconds = rehearsal["seconds"]
+    seconds = [[whole, whole / 10] for whole in rehearsal["seconds"]]  # of each command's main part, and of its end
     number = len(COMMANDS) - 1  # the last command has just finished
     for count, fault in enumerate((*faults, None)):
         with _worker(location, scratch, number, rehearsal["states"], fault is not None) as worker:
@@ -136,13 +140,15 @@ def disturb(
                 outcomes[outcome] += count > 0
                 if fault is None or outcome == WRONG:
                     return outcomes
-                while True:  # a command that ends before its moment comes passes the fault on to the next
-                    number = _event(worker)["started"]
-                    command, start = number % len(COMMANDS), time.perf_counter()
-                    if not select.select([worker.stdout], [], [], chance.uniform(0, 1.2 * seconds[command]))[0]:
-                        seconds[command] *= 1.3  # in case it has slowed down, and its end is out of reach
+                while True:  # a part that ends before its moment comes passes the fault on to the next
+                    event, start = _event(worker), time.perf_counter()
+                    number, ending = event["started"], event["ending"]
+                    parts = seconds[number % len(COMMANDS)]
+                    moment = chance.uniform(0, 1.2 if ending else 2) * parts[ending]
+                    if not select.select([worker.stdout], [], [], moment)[0]:
+                        parts[ending] *= 1.3  # in case it has slowed down, and its end is out of reach
                         break
-                    seconds[command] = time.perf_counter() - start
+                    parts[ending] = time.perf_counter() - start
                 if fault == "restart":
                     assert server is not None
                     server.stop(kill=True)
@@ -175,5 +181,6 @@ def run(corpora: Path, scratch: Path) -> Iterator[Figure]:
 
 if __name__ == "__main__":
     where, folder, *rest = json.loads(sys.argv[1])
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job starts out ignoring it
     _treat_writes_as(big=True)
     (_work if rest else _rehearse)(where, Path(folder), *rest)
