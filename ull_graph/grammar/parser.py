@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -57,19 +58,18 @@ class Parser:
             no_links = corpus.keep_links(np.zeros(len(corpus.links), bool))
             return Parsed(no_links, np.empty(0, object), np.where(status == Status.PARSED, 0.0, np.nan), status)
         chunks = _chunks(chosen)
-        costs, found = np.where(status == Status.PARSED, 0.0, np.nan), []
+        costs, counts, found = np.where(status == Status.PARSED, 0.0, np.nan), np.zeros(len(corpus), np.int64), []
         with progress.stage("Parsing", len(chosen)) as advance:
             parts = (corpus.select(chunk).compact() for chunk in chunks)
-            for chunk, (cost, rows) in zip(chunks, (executor or Executor()).map(_parse_part, parts, self), strict=True):
-                costs[chunk] = cost
-                found.append(np.column_stack((chunk[rows[:, 0]], rows[:, 1:])))
+            for chunk, result in zip(chunks, (executor or Executor()).map(_parse_part, parts, self), strict=True):
+                costs[chunk], counts[chunk], rows = result
+                found.append(rows)
                 advance(len(chunk))
         status[np.isinf(costs)] = Status.OVER_BUDGET
         costs[np.isinf(costs)] = np.nan
         rows = np.concatenate(found)
-        rows = rows[np.lexsort(rows.T[2::-1])]
-        labels = np.array([name.lstrip("@") for name in self._names], object)[rows[:, 3]]
-        return Parsed(corpus.with_links(rows[:, 0], rows[:, 1:3]), labels, costs, status)
+        labels = np.array([name.lstrip("@") for name in self._names], object)[rows[:, 2]]
+        return Parsed(replace(corpus, links=rows[:, :2].copy(), link_starts=starts_of(counts)), labels, costs, status)
 
     def rank(self, tokens: Sequence[str], k: int = 1) -> Ranked:
         """The `k` cheapest linkages of one sentence, with each link's probability."""
@@ -143,11 +143,11 @@ def _rank_part(shared: tuple[Parser, int], corpus: Corpus) -> list[Ranked]:
     return [parser.rank(parse.tokens, k) for parse in corpus]
 
 
-def _parse_part(parser: Parser, corpus: Corpus) -> tuple[Array, Array]:
-    """Each sentence's cost, and a row (sentence, left, right, connector) for each link."""
+def _parse_part(parser: Parser, corpus: Corpus) -> tuple[Array, Array, Array]:
+    """Each sentence's cost and number of links, and a row (left, right, connector) for each link, in order."""
     _, found, word_starts = parser._search(corpus, keep_edges=False)
     starts = starts_of(found.counts)
     sentences = owners(starts)
     links = found.links[np.arange(starts[-1]) + (2 * word_starts[:-1] - starts[:-1])[sentences]]
     links[:, :2] += not parser._wall
-    return found.costs.round(6), np.column_stack((sentences, links))
+    return found.costs.round(6), found.counts, links[np.lexsort((links[:, 1], links[:, 0], sentences))].astype(np.int32)
