@@ -43,10 +43,8 @@ def write_copies(corpus: Corpus, copies: int, folder: Path) -> None:
 
 
 def _jobs(folder: Path) -> dict[str, Run]:
-    graph, text = (
-        {"ULL_GRAPH_DB": str(folder / "graph")},
-        (folder / "text.txt", "--pretokenized", "-o", folder / "out.ull"),
-    )
+    graph = {"ULL_GRAPH_DB": str(folder / "graph")}
+    text = [folder / "text.txt", "--pretokenized", "-o", folder / "out.ull"]
     jobs = {"ingest": [folder / "parses"], "learn": [], "link": text, "parse": text}
     return {command: ull_graph(command, *arguments, env=graph) for command, arguments in jobs.items()}
 
